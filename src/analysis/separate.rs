@@ -1,0 +1,98 @@
+//! Splits cells into those that belong together.
+
+use super::orbit::{Orbit, Physics, Shape, around, sort};
+use crate::geometry::Position;
+use crate::rule::table::square;
+
+/// Union-find in which each set is named by its lowest member.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn new(members: usize) -> Self {
+        Self((0..members).collect())
+    }
+
+    fn find(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+
+    /// The cells of a shape, whose indices are the first members, set by set.
+    fn partition(mut self, shape: &[Position]) -> Vec<Shape> {
+        let (mut parts, mut part_of) = (Vec::<Shape>::new(), vec![0; shape.len()]);
+        for (index, &cell) in shape.iter().enumerate() {
+            let first = self.find(index);
+            if first == index {
+                part_of[index] = parts.len();
+                parts.push(Shape::with_capacity(8));
+            }
+            parts[part_of[first]].push(cell);
+        }
+        parts
+    }
+}
+
+/// Cells that share a neighbour go together. The clusters come in the order of their first cells.
+pub(super) fn clusters(shape: &[Position]) -> Vec<Shape> {
+    let mut sets = Sets::new(shape.len());
+    let mut cursors = [0; 3];
+    for (index, &(x, y)) in shape.iter().enumerate() {
+        for (cursor, row) in cursors.iter_mut().zip(y - 2..) {
+            while (shape[*cursor].1, shape[*cursor].0) < (row, x - 2) {
+                *cursor += 1;
+            }
+            for other in (*cursor..index).take_while(|&other| shape[other].1 == row && shape[other].0 <= x + 2) {
+                sets.join(other, index);
+            }
+        }
+    }
+    sets.partition(shape)
+}
+
+/// The smallest parts of a periodic group that would each run the same on their own.
+pub(super) fn independent_parts(orbit: &Orbit, physics: &Physics) -> Vec<Shape> {
+    let starts: Vec<usize> =
+        orbit.phases.iter().scan(0, |next, phase| Some(std::mem::replace(next, *next + phase.len()))).collect();
+    let mut sets = Sets::new(orbit.phases.iter().map(Vec::len).sum());
+    // A cell goes with those that it touches and those that it came from.
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        for (index, &cell) in phase.iter().enumerate() {
+            around(phase, cell).for_each(|(other, _)| sets.join(starts[time] + index, starts[time] + other));
+        }
+        let next_start = starts[(time + 1) % starts.len()];
+        for (index, cell) in orbit.at(time as i64 + 1).into_iter().enumerate() {
+            around(phase, cell).for_each(|(parent, _)| sets.join(next_start + index, starts[time] + parent));
+        }
+    }
+    // Parts also need each other where one alone would give a birth that together they prevent.
+    let mut joined = true;
+    while std::mem::take(&mut joined) {
+        for (time, phase) in orbit.phases.iter().enumerate() {
+            let table = physics.table(orbit.generation + time as u64);
+            let mut spots: Shape =
+                phase.iter().flat_map(|&(x, y)| square().map(move |((dx, dy), _)| (x + dx, y + dy))).collect();
+            sort(&mut spots);
+            spots.dedup();
+            let mut seen = Vec::new();
+            for spot in spots {
+                seen.clear();
+                seen.extend(around(phase, spot).map(|(index, bit)| (sets.find(starts[time] + index), bit)));
+                let alone = |part| seen.iter().filter(|&&(owner, _)| owner == part).map(|&(_, bit)| bit).sum();
+                let is_shared = seen.iter().any(|&(part, _)| part != seen[0].0);
+                if is_shared && seen.iter().any(|&(part, _)| table.holds(alone(part))) {
+                    seen.iter().for_each(|&(part, _)| sets.join(part, seen[0].0));
+                    joined = true;
+                }
+            }
+        }
+    }
+    sets.partition(&orbit.phases[0])
+}

@@ -1,0 +1,61 @@
+//! Results go to standard output. Progress, warnings and errors go to standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+
+pub(super) fn print(text: impl Display) -> Result<()> {
+    writeln!(std::io::stdout(), "{text}").map_err(Error::io)
+}
+
+pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(Error::io)?)
+}
+
+/// Lines of labels and values, with the values lined up.
+pub(super) fn print_facts(facts: &[(&str, String)]) -> Result<()> {
+    let width = facts.iter().map(|(label, _)| label.len() + 1).max().unwrap_or(0);
+    facts.iter().try_for_each(|(label, value)| print(format_args!("{:width$} {value}", format!("{label}:"))))
+}
+
+pub(super) fn tell(text: impl Display) {
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+pub(super) fn warn(text: impl Display) {
+    tell(format_args!("warning: {text}"));
+}
+
+/// Does work that Ctrl+C cancels, with a progress bar if it lasts and there is a terminal.
+pub(super) fn with_progress<T>(label: &str, work: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
+    let progress = Progress::default();
+    for signal in [SIGINT, SIGTERM] {
+        // A second signal ends the program at once.
+        signal_hook::flag::register_conditional_shutdown(signal, 130, progress.cancel.clone()).map_err(Error::io)?;
+        signal_hook::flag::register(signal, progress.cancel.clone()).map_err(Error::io)?;
+    }
+    let (still_working, finished) = channel::<()>();
+    std::thread::scope(|scope| {
+        let progress = &progress;
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}")
+                .expect("the template is valid");
+            let bar = ProgressBar::new(1000).with_style(style).with_message(label.to_owned());
+            while finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.fraction() * 1000.0) as u64);
+                bar.tick();
+            }
+            bar.finish_and_clear();
+        });
+        let _until_return = still_working;
+        work(progress)
+    })
+}

@@ -1,0 +1,150 @@
+//! The command line: one module for each command.
+
+mod arguments;
+mod census;
+mod console;
+mod identify;
+mod patterns;
+mod render;
+mod run;
+mod start;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use num_bigint::BigUint;
+
+use crate::editor::pace::Speed;
+use crate::error::{ErrorKind, Result};
+use crate::start::Preset;
+use crate::terminal;
+use crate::text::parse_count;
+use arguments::EngineArguments;
+use start::StartArguments;
+
+/// Conway's Game of Life. With no command, it opens a window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: WindowArguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch a pattern in the terminal; with no pattern, the classic preset
+    Term(TermArguments),
+    /// Advance a pattern, convert it, or both
+    Run(run::Arguments),
+    /// Draw a PNG, or an animated GIF or APNG
+    Render(render::Arguments),
+    /// Say what a pattern is
+    Identify(identify::Arguments),
+    /// Run random soups and count the objects that they leave
+    Census(census::Arguments),
+    /// Search the built-in library
+    Patterns {
+        /// Words that must all occur in an entry
+        words: Vec<String>,
+    },
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+struct WindowArguments {
+    #[command(flatten)]
+    start: StartArguments,
+    #[command(flatten)]
+    engine: EngineArguments,
+    /// Generations a second, or `max` for flat out
+    #[arg(long, value_name = "RATE", value_parser = arguments::speed)]
+    speed: Option<Speed>,
+    /// Run for so long, print the frame times and the speed as JSON, and quit
+    #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds)]
+    measure: Option<f64>,
+}
+
+#[derive(clap::Args)]
+struct TermArguments {
+    #[command(flatten)]
+    start: StartArguments,
+    #[command(flatten)]
+    engine: EngineArguments,
+    /// Stop after so many generations
+    #[arg(short, long, value_name = "N", value_parser = parse_count)]
+    generations: Option<BigUint>,
+    /// The time between generations
+    #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds)]
+    delay: Option<f64>,
+}
+
+/// The whole of the `lifelike` program.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => window(cli.window),
+        Some(Command::Term(arguments)) => term(arguments),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Identify(arguments)) => identify::run(&arguments),
+        Some(Command::Census(arguments)) => census::run(&arguments),
+        Some(Command::Patterns { words }) => patterns::run(&words.join(" ")),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lifelike", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) if error.kind() == ErrorKind::Cancelled => ExitCode::from(130),
+        Err(error) => {
+            console::tell(format_args!("error: {error}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Ends the program as clap does for a mistake that it finds itself.
+fn usage_error(message: &str) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}
+
+fn term(mut arguments: TermArguments) -> Result<()> {
+    if !arguments.start.names_cells() {
+        arguments.start.preset.get_or_insert(Preset::Classic);
+    }
+    let start = arguments.start.resolve()?;
+    let mut pace = start.pace();
+    if let Some(generations) = arguments.generations {
+        pace.stop_at = Some(&start.pattern.generation + generations);
+    }
+    if let Some(delay) = arguments.delay {
+        pace.speed = if delay > 0.0 { Speed::StepsPerSecond(1.0 / delay.max(1e-6)) } else { Speed::FlatOut };
+    }
+    terminal::show(&start, pace, arguments.engine.options())
+}
+
+fn window(arguments: WindowArguments) -> Result<()> {
+    let (start, options) = (arguments.start.resolve()?, arguments.engine.options());
+    options.check_rule(&start.pattern.rule)?;
+    let mut pace = start.pace();
+    pace.speed = arguments.speed.unwrap_or(pace.speed);
+    #[cfg(feature = "gui")]
+    let obstacle = match crate::app::obstacle() {
+        None => return crate::app::run(start, pace, options, arguments.measure),
+        Some(obstacle) => obstacle,
+    };
+    #[cfg(not(feature = "gui"))]
+    let obstacle = "this build of Lifelike has no window";
+    if !std::io::stdout().is_terminal() || arguments.measure.is_some() {
+        return Err(crate::Error::unsupported(format!("{obstacle}; use `lifelike run` to work without one")));
+    }
+    console::warn(format_args!("{obstacle}, so this is the terminal view"));
+    terminal::show(&start, pace, options)
+}

@@ -1,0 +1,145 @@
+//! From PATTERN and the START flags to the pattern that a command begins with.
+
+use std::path::{Path, PathBuf};
+
+use super::{arguments, console};
+use crate::analysis::search;
+use crate::error::{Error, Result};
+use crate::format::{self, Loaded, ReadOptions, apgcode};
+use crate::library;
+use crate::pattern::{Cells, Pattern, soup};
+use crate::progress::Progress;
+use crate::rule::{Family, Rule, WALL};
+use crate::start::{Preset, Soup, Start};
+use crate::text::{counted, printable};
+
+/// A soup with no size of its own fills a bounded grid up to this side.
+const LONGEST_FILLED_SIDE: u32 = 4096;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Start")]
+pub(super) struct StartArguments {
+    /// A file, `-` for standard input, a name from `lifelike patterns`, or an apgcode
+    #[arg(help_heading = "Arguments")]
+    pattern: Option<PathBuf>,
+    /// A ready-made universe, start and pace; other flags override it
+    #[arg(long, value_enum)]
+    pub preset: Option<Preset>,
+    /// A rule such as B36/S23 or HighLife, perhaps with a grid such as :T100,80
+    #[arg(long, allow_hyphen_values = true)]
+    rule: Option<String>,
+    /// Start from a random soup of this size
+    #[arg(long, value_name = "WxH", value_parser = arguments::size)]
+    random: Option<(u32, u32)>,
+    /// The share of a soup's cells that are alive [default: 0.35]
+    #[arg(long, value_name = "P", value_parser = arguments::density)]
+    density: Option<f64>,
+    /// The same seed gives the same soup everywhere [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Start from this sample soup of the census with the same --seed
+    #[arg(long, value_name = "N", requires = "seed", conflicts_with_all = ["pattern", "random", "density", "preset"])]
+    soup: Option<u64>,
+    /// The file to take from a zip that holds several
+    #[arg(long, value_name = "NAME", requires = "pattern")]
+    entry: Option<String>,
+    /// Convert to the rule's History form, or back from it
+    #[arg(long, value_enum, value_name = "on|off", hide_possible_values = true)]
+    history: Option<Switch>,
+}
+
+impl StartArguments {
+    /// Whether the cells come from somewhere else than a new soup.
+    pub fn names_cells(&self) -> bool {
+        self.pattern.is_some() || self.soup.is_some()
+    }
+
+    /// Whether the same arguments give the same cells again.
+    pub fn is_repeatable(&self) -> bool {
+        self.pattern.is_some() || self.seed.is_some()
+    }
+
+    /// Prints any warnings, too.
+    pub fn resolve(&self) -> Result<Start> {
+        let rule = self.rule.as_deref().map(str::parse::<Rule>).transpose()?;
+        let mut start = Start {
+            pattern: Pattern::new(Cells::default(), rule.unwrap_or_default()),
+            warnings: Vec::new(),
+            path: None,
+            preset: self.preset,
+            soup: None,
+        };
+        if let Some(name) = &self.pattern {
+            Loaded { pattern: start.pattern, warnings: start.warnings } = self.load(name, rule)?;
+            start.path = name.is_file().then(|| name.clone());
+        } else if let (Some(index), Some(seed)) = (self.soup, self.seed) {
+            start.pattern = search::soup(start.pattern.rule, seed, index)?;
+        }
+        if let Some(preset) = self.preset.filter(|_| !self.rule.as_ref().is_some_and(|rule| rule.contains(':'))) {
+            let rule =
+                Rule { topology: preset.topology(self.random.unwrap_or(preset.soup_size())), ..start.pattern.rule };
+            start.pattern = start.pattern.centred_to_fit(&rule).unwrap_or(start.pattern).with_rule(rule)?;
+        }
+        if self.random.is_some() || !self.names_cells() {
+            self.make_soup(&mut start)?;
+        } else if self.density.is_some() || (self.seed.is_some() && self.soup.is_none()) {
+            start.warnings.push("--density and --seed are for a soup, which --random asks for".into());
+        }
+        if let Some(history) = self.history {
+            let walls =
+                start.pattern.cells_in_states(|state| state == WALL && start.pattern.rule.family == Family::History);
+            if history == Switch::Off && walls > 0 {
+                start
+                    .warnings
+                    .push(format!("{} dropped, which changes how the pattern runs", counted(walls, "wall cell")));
+            }
+            start.pattern = start.pattern.with_rule(start.pattern.rule.with_history(history == Switch::On)?)?;
+        }
+        start.warnings.iter().for_each(console::warn);
+        Ok(start)
+    }
+
+    fn load(&self, name: &Path, rule: Option<Rule>) -> Result<Loaded> {
+        let (options, progress) = (ReadOptions { entry: self.entry.as_deref(), rule }, Progress::default());
+        let text = name.to_string_lossy();
+        let read = |bytes: &[u8]| format::read(bytes, options, &progress)?.single();
+        if text == "-" {
+            let bytes = format::read_limited(std::io::stdin(), &progress);
+            bytes.and_then(|bytes| read(&bytes)).map_err(|error| error.at("standard input"))
+        } else if name.exists() && !(name.is_dir() && library::find(&text).is_some()) {
+            format::open(name, options, &progress)?.single().map_err(|error| error.at(printable(&text)))
+        } else if let Some(entry) = library::find(&text) {
+            read(entry.pattern().to_rle()?.as_bytes())
+        } else if apgcode::is_code(&text) {
+            read(text.as_bytes())
+        } else {
+            let cause = "there is no such file, and it is neither an apgcode nor a name from `lifelike patterns`";
+            Err(Error::io(cause).at(printable(&text)))
+        }
+    }
+
+    fn make_soup(&self, start: &mut Start) -> Result<()> {
+        let rule = start.pattern.rule;
+        let side = |grid: u32, default: u32| if (1..=LONGEST_FILLED_SIDE).contains(&grid) { grid } else { default };
+        let (width, height) = self.preset.map_or(Soup::DEFAULT_SIZE, Preset::soup_size);
+        let size = self.random.unwrap_or((side(rule.topology.width, width), side(rule.topology.height, height)));
+        let default_density = if self.preset == Some(Preset::Classic) { 0.25 } else { Soup::DEFAULT_DENSITY };
+        let recipe = Soup {
+            size,
+            density: self.density.unwrap_or(default_density),
+            seed: self.seed.unwrap_or_else(soup::fresh_seed),
+        };
+        start.pattern = match (self.preset, self.density) {
+            (Some(Preset::Paper), None) => Pattern::new(soup::picked(recipe.area(), recipe.seed)?, rule).checked()?,
+            _ => recipe.pattern(rule)?,
+        };
+        (start.soup, start.path) = (Some(recipe), None);
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Checkpoints of a run. Any generation is rebuilt by running on from the last checkpoint before it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::pattern::{Cells, Pattern};
+
+const BUDGET_BYTES: usize = 96 << 20;
+const MOST_CHECKPOINTS: usize = 512;
+/// Going back costs at most about this much running, for as long as the budget lasts.
+const SECONDS_APART: f64 = 0.05;
+
+struct Checkpoint {
+    pattern: Pattern,
+    /// The start and every edit are states that running cannot rebuild.
+    is_edit: bool,
+    /// The running time that it took to get here from the start.
+    seconds: f64,
+    bytes: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Timeline {
+    /// By generation. The first is the start.
+    checkpoints: Vec<Arc<Checkpoint>>,
+    /// Generations between the start and this one cannot be rebuilt, because an edit among them was dropped.
+    earliest: BigUint,
+    furthest: BigUint,
+    /// The running time since the last checkpoint.
+    unrecorded_seconds: f64,
+}
+
+impl Timeline {
+    pub fn new(start: &Pattern) -> Self {
+        let (earliest, furthest) = (start.generation.clone(), start.generation.clone());
+        let mut timeline = Self { checkpoints: Vec::new(), earliest, furthest, unrecorded_seconds: 0.0 };
+        timeline.push(start, true);
+        timeline
+    }
+
+    pub fn start(&self) -> &Pattern {
+        &self.checkpoints[0].pattern
+    }
+
+    /// The first and the last generation that can be gone to.
+    pub fn span(&self) -> (&BigUint, &BigUint) {
+        (&self.earliest, &self.furthest)
+    }
+
+    fn count_until(&self, generation: &BigUint) -> usize {
+        self.checkpoints.partition_point(|checkpoint| checkpoint.pattern.generation <= *generation)
+    }
+
+    pub fn at_or_before(&self, generation: &BigUint) -> &Pattern {
+        &self.checkpoints[self.count_until(generation).max(1) - 1].pattern
+    }
+
+    /// An edit replaces all that came at or after its generation.
+    pub fn edit(&mut self, pattern: &Pattern) {
+        self.checkpoints.retain(|checkpoint| checkpoint.pattern.generation < pattern.generation);
+        self.furthest.clone_from(&pattern.generation);
+        self.earliest = (&self.earliest).min(&pattern.generation).clone();
+        self.push(pattern, true);
+    }
+
+    /// Running on from a rewound generation leaves behind a future that had edits in it.
+    pub fn branch_at(&mut self, generation: &BigUint) {
+        let kept = self.count_until(generation);
+        if self.checkpoints[kept..].iter().any(|checkpoint| checkpoint.is_edit) {
+            self.checkpoints.truncate(kept);
+            self.furthest.clone_from(generation);
+            self.earliest = (&self.earliest).min(generation).clone();
+        }
+    }
+
+    /// Notes a generation that running has reached, after so much more running time.
+    pub fn pass(&mut self, pattern: &Pattern, seconds: f64) {
+        self.furthest = (&self.furthest).max(&pattern.generation).clone();
+        if self.count_until(&pattern.generation) == self.checkpoints.len() {
+            self.unrecorded_seconds += seconds;
+            if self.unrecorded_seconds >= SECONDS_APART
+                && self.at_or_before(&pattern.generation).generation < pattern.generation
+            {
+                self.push(pattern, false);
+            }
+        }
+    }
+
+    fn push(&mut self, pattern: &Pattern, is_edit: bool) {
+        let seconds =
+            self.checkpoints.last().map_or(0.0, |last| last.seconds) + std::mem::take(&mut self.unrecorded_seconds);
+        let bytes = pattern.cells.bytes_beyond(&Cells::default());
+        self.checkpoints.push(Arc::new(Checkpoint { pattern: pattern.clone(), is_edit, seconds, bytes }));
+        while self.checkpoints.len() > 2
+            && (self.checkpoints.len() > MOST_CHECKPOINTS || self.bytes_beyond(None) > BUDGET_BYTES)
+        {
+            self.thin();
+        }
+    }
+
+    /// Drops the checkpoint whose loss leaves the smallest gap for its age, or failing that the oldest edit.
+    fn thin(&mut self) {
+        let now = self.checkpoints.last().map_or(0.0, |last| last.seconds);
+        let gaps = self.checkpoints.windows(3).zip(1..).filter(|(three, _)| !three[1].is_edit);
+        let gaps =
+            gaps.map(|(three, index)| ((three[2].seconds - three[0].seconds) / (1.0 + now - three[1].seconds), index));
+        let index = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |(_, index)| index);
+        if self.checkpoints.remove(index).is_edit {
+            self.earliest.clone_from(&self.checkpoints[1].pattern.generation);
+        }
+    }
+
+    /// For the undo history, which does not pay for what can be rebuilt.
+    pub fn keep_only_edits(&mut self) {
+        let earliest = &self.earliest;
+        self.checkpoints.retain(|checkpoint| checkpoint.is_edit || checkpoint.pattern.generation == *earliest);
+    }
+
+    /// The memory of the checkpoints, less what is shared with another timeline.
+    pub fn bytes_beyond(&self, other: Option<&Self>) -> usize {
+        let cost = |own: &Arc<Checkpoint>| match other.map(|other| &other.at_or_before(&own.pattern.generation).cells) {
+            Some(theirs) if theirs.frame() == own.pattern.cells.frame() => own.pattern.cells.bytes_beyond(theirs),
+            _ => own.bytes,
+        };
+        self.checkpoints.iter().map(cost).sum()
+    }
+}

@@ -1,0 +1,157 @@
+//! The thread that owns the engine, so that a slow step never holds up a front end.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::engine::Options;
+use crate::error::{Error, ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::progress::Progress;
+use crate::universe::Universe;
+
+/// Flat out, the engine is asked for this many generations at a time, or for one step if that is more.
+const FLAT_OUT_STRIDE: u32 = 1 << 12;
+/// Copying the cells out for a report may take one part in this many of the time.
+const REPORTING_SHARE: u32 = 12;
+
+pub(super) struct Order {
+    pub from: Pattern,
+    /// The generation to reach, or `None` to run flat out.
+    pub until: Option<BigUint>,
+    pub step_size: BigUint,
+    /// The least time between reports on the way.
+    pub interval: Duration,
+}
+
+pub(super) struct Report {
+    pub pattern: Pattern,
+    pub engine: &'static str,
+    /// The running time since the last report.
+    pub seconds: f64,
+    /// How the job ended, if it has.
+    pub end: Option<Result<()>>,
+}
+
+/// An order being carried out. Dropping it cancels the work and discards its results.
+pub(super) struct Job {
+    pub reports: Receiver<Report>,
+    pub progress: Arc<Progress>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.request_cancel();
+    }
+}
+
+pub(super) struct Worker(Sender<(Order, Reporter)>);
+
+impl Worker {
+    pub fn spawn(options: Options) -> Self {
+        let (orders, inbox) = channel::<(Order, Reporter)>();
+        std::thread::spawn(move || {
+            let mut universe = None;
+            for (order, reporter) in inbox.iter().filter(|(_, reporter)| !reporter.progress.is_cancelled()) {
+                reporter.carry_out(&order, &mut universe, options);
+            }
+        });
+        Self(orders)
+    }
+
+    pub fn start(&self, order: Order) -> Job {
+        let ((sender, reports), progress) = (sync_channel(2), Arc::<Progress>::default());
+        let reporter = Reporter {
+            sender,
+            progress: progress.clone(),
+            last_report: Instant::now(),
+            copying: Duration::ZERO,
+            alive: order.from.clone(),
+        };
+        // If the thread has died, the job's channel closes, which its owner reports.
+        let _ = self.0.send((order, reporter));
+        Job { reports, progress }
+    }
+}
+
+struct Reporter {
+    sender: SyncSender<Report>,
+    progress: Arc<Progress>,
+    last_report: Instant,
+    /// How long the last copy of the cells took.
+    copying: Duration,
+    /// The last generation that was seen to have cells.
+    alive: Pattern,
+}
+
+impl Reporter {
+    fn carry_out(mut self, order: &Order, slot: &mut Option<Universe>, options: Options) {
+        let prepared = match slot.take() {
+            Some(mut universe) => universe.replace(order.from.clone()).map(|()| universe),
+            None => Universe::with_options(order.from.clone(), options),
+        };
+        self.last_report = Instant::now();
+        let report = match prepared.map(|universe| slot.insert(universe)) {
+            Err(error) => Report { pattern: order.from.clone(), engine: "", seconds: 0.0, end: Some(Err(error)) },
+            Ok(universe) => match self.run(order, universe) {
+                Err(error) if error.kind() == ErrorKind::Cancelled => return,
+                end => Report { end: Some(end), ..self.report(universe) },
+            },
+        };
+        // Nobody listens if the job has been dropped.
+        let _ = self.sender.send(report);
+    }
+
+    fn report(&mut self, universe: &Universe) -> Report {
+        let (seconds, started) = (self.last_report.elapsed().as_secs_f64(), Instant::now());
+        let pattern = universe.pattern();
+        (self.copying, self.last_report) = (started.elapsed(), Instant::now());
+        Report { pattern, engine: universe.engine_name(), seconds, end: None }
+    }
+
+    fn run(&mut self, order: &Order, universe: &mut Universe) -> Result<()> {
+        let progress = self.progress.clone();
+        let distance = |generation: &BigUint| (generation - &order.from.generation).to_f64().unwrap_or(f64::MAX);
+        let mut has_died = false;
+        while !has_died && order.until.as_ref().is_none_or(|until| universe.generation() < until) {
+            let generations = match &order.until {
+                Some(until) => until - universe.generation(),
+                None => order.step_size.clone().max(FLAT_OUT_STRIDE.into()),
+            };
+            universe.advance_reporting(&generations, &progress.cancel, |universe| {
+                if let Some(until) = &order.until {
+                    // The engine notices a cancellation by itself.
+                    let _ = progress.report(distance(universe.generation()), distance(until));
+                }
+                if !has_died && self.last_report.elapsed() >= order.interval.max(REPORTING_SHARE * self.copying) {
+                    let report = self.report(universe);
+                    has_died = report.pattern.cells.is_empty();
+                    if !has_died {
+                        self.alive = report.pattern.clone();
+                        // A front end that is behind just misses a picture.
+                        let _ = self.sender.try_send(report);
+                    }
+                }
+            })?;
+        }
+        if !self.alive.cells.is_empty() && universe.pattern().cells.is_empty() {
+            self.go_back_to_death(universe)?;
+        }
+        Ok(())
+    }
+
+    /// Bisects for the first generation without cells.
+    fn go_back_to_death(&mut self, universe: &mut Universe) -> Result<(), Error> {
+        let mut dead = universe.pattern();
+        while &dead.generation - &self.alive.generation > 1u8.into() {
+            universe.replace(self.alive.clone())?;
+            universe.advance_or_cancel((&dead.generation - &self.alive.generation) / 2u8, &self.progress.cancel)?;
+            let middle = universe.pattern();
+            if middle.cells.is_empty() { dead = middle } else { self.alive = middle }
+        }
+        universe.replace(dead)
+    }
+}

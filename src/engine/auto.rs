@@ -1,0 +1,228 @@
+//! Chooses between the two fast engines by measuring them.
+//!
+//! One engine leads. Now and then the other gets a copy of the cells and a short trial, and takes over if it
+//! proves quicker. Lost trials are held to a small share of the time spent, plus a smaller share of the time
+//! that the tiles would still need, since HashLife's gains come only after it has learnt the pattern.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::hashlife::HashLife;
+use super::kernel::Kernel;
+use super::{Control, Engine, Tiled};
+use crate::error::{ErrorKind, Result};
+use crate::pattern::Cells;
+
+const SHARE_OF_SPENT: f64 = 0.04;
+const SHARE_OF_FORECAST: f64 = 0.01;
+const SHORTEST_TRIAL: f64 = 0.002;
+/// Copying one leaf out of one engine and into the other, with time left to measure something.
+const TRIAL_SECONDS_PER_LEAF: f64 = 2e-6;
+/// The tiles cannot beat this, which is one tile's share of a generation.
+const QUICKEST_TILED_PACE: f64 = 30e-9;
+
+enum Contender {
+    Tiled(Tiled),
+    HashLife(HashLife),
+}
+
+impl Contender {
+    fn engine(&self) -> &dyn Engine {
+        match self {
+            Self::Tiled(engine) => engine,
+            Self::HashLife(engine) => engine,
+        }
+    }
+
+    fn engine_mut(&mut self) -> &mut dyn Engine {
+        match self {
+            Self::Tiled(engine) => engine,
+            Self::HashLife(engine) => engine,
+        }
+    }
+}
+
+/// Times are in seconds, and a pace is seconds for a generation.
+#[derive(Default)]
+struct Ledger {
+    pace: f64,
+    spent: f64,
+    lost_in_trials: f64,
+    /// Each trial is longer than the last, so that one of them is long enough.
+    next_trial: f64,
+}
+
+pub(super) struct Auto {
+    kernel: Arc<Kernel>,
+    threads: usize,
+    leader: Contender,
+    ledger: Ledger,
+}
+
+fn real(count: &BigUint) -> f64 {
+    count.to_f64().unwrap_or(f64::MAX)
+}
+
+fn after(seconds: f64) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
+/// Whether the tree is much smaller than the cells that it describes, which is a sign of a regular pattern.
+fn is_repetitive(cells: &Cells) -> bool {
+    let leaves = cells.occupied().leaves();
+    leaves > 2048 && leaves > cells.bytes_beyond(&Cells::default()) as u64 / 64
+}
+
+impl Auto {
+    pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
+        Ok(Self {
+            leader: Contender::Tiled(Tiled::new(kernel.clone(), threads)?),
+            kernel,
+            threads,
+            ledger: Ledger::default(),
+        })
+    }
+
+    fn is_hashing(&self) -> bool {
+        matches!(self.leader, Contender::HashLife(_))
+    }
+
+    /// An empty engine of the kind that does not lead.
+    fn rival(&self) -> Result<Contender> {
+        Ok(match self.leader {
+            Contender::Tiled(_) => Contender::HashLife(HashLife::new(self.kernel.clone())?),
+            Contender::HashLife(_) => Contender::Tiled(Tiled::new(self.kernel.clone(), self.threads)?),
+        })
+    }
+
+    /// How long a trial could be afforded now.
+    fn trial_budget(&self, wanted: &BigUint) -> f64 {
+        let Ledger { pace, spent, lost_in_trials, .. } = self.ledger;
+        let (forecast, earned) = (pace * real(wanted), SHARE_OF_SPENT * spent - lost_in_trials);
+        match self.leader {
+            Contender::Tiled(_) => (earned + SHARE_OF_FORECAST * forecast).min(forecast / 2.0),
+            Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE => 0.0,
+            Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
+        }
+    }
+
+    /// Lets the rival try. If it wins, it leads from now on, and this gives the generations that it has run.
+    fn hold_trial(&mut self, wanted: &BigUint, budget: f64, control: &Control) -> Option<BigUint> {
+        let started = Instant::now();
+        let memory = control.memory.saturating_sub(self.bytes());
+        let control = Control { deadline: after(budget), memory, ..*control };
+        let cells = self.cells();
+        let least_budget = cells.occupied().leaves() as f64 * TRIAL_SECONDS_PER_LEAF;
+        let winner = (budget >= least_budget).then(|| self.race(&cells, wanted, &control)).flatten();
+        self.ledger.next_trial = least_budget.max(2.0 * budget);
+        let Some((rival, done, pace)) = winner else {
+            self.ledger.lost_in_trials += started.elapsed().as_secs_f64();
+            return None;
+        };
+        self.leader = rival;
+        self.ledger = Ledger { pace, spent: self.ledger.spent + started.elapsed().as_secs_f64(), ..self.ledger };
+        Some(done)
+    }
+
+    fn race(&self, cells: &Cells, wanted: &BigUint, control: &Control) -> Option<(Contender, BigUint, f64)> {
+        let mut rival = self.rival().ok()?;
+        rival.engine_mut().load(cells, false, control).ok()?;
+        let (mut done, mut pace) = (BigUint::ZERO, f64::INFINITY);
+        while done < *wanted && !self.is_beaten_by(2.0 * pace, wanted) {
+            let started = Instant::now();
+            let Ok(generations) = rival.engine_mut().step(&(wanted - &done), control) else { break };
+            pace = started.elapsed().as_secs_f64() / real(&generations);
+            done += generations;
+        }
+        let finished_early = done == *wanted && !self.is_hashing();
+        (finished_early || self.is_beaten_by(pace, wanted)).then_some((rival, done, pace))
+    }
+
+    fn is_beaten_by(&self, pace: f64, wanted: &BigUint) -> bool {
+        if !self.is_hashing() {
+            return pace < self.ledger.pace;
+        }
+        // Giving up HashLife forgets all that it has learnt, so the tiles have to win clearly.
+        let still_on_trial = self.ledger.spent < SHARE_OF_FORECAST * pace * real(wanted);
+        1.5 * pace < self.ledger.pace && !still_on_trial
+    }
+
+    /// One step of the leader. `None` if HashLife took so long that the choice should be looked at again.
+    fn lead(&mut self, wanted: &BigUint, control: &Control) -> Result<Option<BigUint>> {
+        let (attempted, deadline) = match &self.leader {
+            Contender::HashLife(engine) => (real(wanted.min(&engine.stride)), after(0.05 + 2.0 * self.ledger.spent)),
+            Contender::Tiled(_) => (1.0, None),
+        };
+        let started = Instant::now();
+        let outcome = self.leader.engine_mut().step(wanted, &Control { deadline, ..*control });
+        let seconds = started.elapsed().as_secs_f64();
+        self.ledger.spent += seconds;
+        self.ledger.pace = seconds / outcome.as_ref().map_or(attempted, real);
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled && !control.is_cancelled() => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// The tiles have run out of memory, but a tree with sharing may still fit.
+    fn fall_back_on_hashlife(&mut self, cells: &Cells, control: &Control) -> Result<()> {
+        self.leader = self.rival()?;
+        self.leader.engine_mut().load(cells, false, control)
+    }
+}
+
+impl Engine for Auto {
+    fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
+        self.ledger = Ledger::default();
+        if self.is_hashing() != is_repetitive(cells) {
+            self.leader = self.rival()?;
+        }
+        match self.leader.engine_mut().load(cells, odd, control) {
+            Err(error) if error.kind() == ErrorKind::Memory && !self.is_hashing() => {
+                self.fall_back_on_hashlife(cells, control)
+            }
+            other => other,
+        }
+    }
+
+    fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
+        loop {
+            let budget = self.trial_budget(wanted);
+            if budget >= self.ledger.next_trial.max(SHORTEST_TRIAL)
+                && let Some(done) = self.hold_trial(wanted, budget, control)
+            {
+                return Ok(done);
+            }
+            match self.lead(wanted, control) {
+                Ok(Some(done)) => return Ok(done),
+                Ok(None) => {}
+                Err(error) if error.kind() == ErrorKind::Memory && !self.is_hashing() => {
+                    let cells = self.cells();
+                    if let Err(error) = self.fall_back_on_hashlife(&cells, control) {
+                        // The cells fitted the tiles a moment ago, and must not be lost.
+                        let unhindered = Control { cancel: &false.into(), deadline: None, memory: usize::MAX };
+                        self.leader = self.rival()?;
+                        self.leader.engine_mut().load(&cells, false, &unhindered)?;
+                        return Err(error);
+                    }
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    fn cells(&self) -> Cells {
+        self.leader.engine().cells()
+    }
+
+    fn bytes(&self) -> usize {
+        self.leader.engine().bytes()
+    }
+
+    fn name(&self) -> &'static str {
+        self.leader.engine().name()
+    }
+}

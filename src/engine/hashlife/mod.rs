@@ -1,0 +1,151 @@
+//! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
+//!
+//! Leaves are 32 × 32, so the smallest branch fills the kernel's window. When the store runs out of room
+//! the recursion unwinds, noting the nodes that it was working on. The store then grows or collects its
+//! garbage, and the step starts again, finding all that it had finished already remembered.
+
+mod arena;
+mod collect;
+mod convert;
+mod evolve;
+mod store;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+
+use super::kernel::{Kernel, Workspace};
+use super::{Control, Engine};
+use crate::error::{ErrorKind, Result};
+use crate::geometry::{COORDINATE_LIMIT, coordinate_limit_error};
+use crate::pattern::Cells;
+use crate::pattern::node::{Frame, LEAF_LEVEL};
+use crate::rule::Rule;
+use evolve::Evolution;
+use store::{EMPTY, Halt, Id, Store};
+
+/// The level of a branch of four leaves.
+const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+const FIRST_STRIDE: u32 = 64;
+
+/// What HashLife cannot run in a rule, if anything.
+pub(super) fn objection_to(rule: &Rule) -> Option<&'static str> {
+    if rule.topology.is_bounded() {
+        Some("a bounded grid")
+    } else {
+        rule.strobes().then_some("a B0 rule whose background alternates")
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Root {
+    node: Id,
+    level: u32,
+    /// The corner that the root's four quarters share. It stays put as the root grows and shrinks.
+    centre: (i128, i128),
+}
+
+impl Root {
+    fn frame(self) -> Frame {
+        let half = 1 << (self.level - 1);
+        Frame { left: self.centre.0 - half, top: self.centre.1 - half, level: self.level }
+    }
+}
+
+pub(super) struct HashLife {
+    kernel: Arc<Kernel>,
+    store: Store,
+    workspace: Box<Workspace>,
+    root: Root,
+    /// The longest next step. Steps grow with the distance covered, so that there is always a recent
+    /// generation to stop at, and yet most of the way goes in long steps, which are what HashLife is good at.
+    pub stride: BigUint,
+    covered: BigUint,
+}
+
+impl HashLife {
+    pub fn new(kernel: Arc<Kernel>) -> Result<Self> {
+        Ok(Self {
+            store: Store::new(kernel.planes)?,
+            kernel,
+            workspace: Workspace::new(),
+            root: Root { node: EMPTY, level: BASE_LEVEL, centre: (0, 0) },
+            stride: FIRST_STRIDE.into(),
+            covered: BigUint::ZERO,
+        })
+    }
+
+    fn advanced(&mut self, generations: &BigUint, control: &Control) -> Result<Root> {
+        self.store.set_step(generations);
+        let root = loop {
+            let mut evolution =
+                Evolution::new(&mut self.store, &self.kernel, &mut self.workspace, generations, control);
+            match evolution.advance(self.root) {
+                Ok(root) => break root,
+                Err(Halt::Stopped) => return Err(crate::error::Error::cancelled()),
+                Err(Halt::Full(part)) => {
+                    let unfinished = evolution.into_unfinished();
+                    self.store.make_room(part, self.root.node, &unfinished, control)?;
+                }
+            }
+        };
+        self.check_coordinates(root)?;
+        Ok(root)
+    }
+
+    fn check_coordinates(&self, root: Root) -> Result<()> {
+        if root.level > 66 {
+            return Err(coordinate_limit_error());
+        }
+        if root.centre.0.abs().max(root.centre.1.abs()) + (1 << (root.level - 1)) > COORDINATE_LIMIT.into() {
+            Cells::checked(root.frame(), self.store.export(root))?;
+        }
+        Ok(())
+    }
+}
+
+impl Engine for HashLife {
+    /// What has been learnt about the rule is kept, so that running on after an edit is quick.
+    fn load(&mut self, cells: &Cells, _odd: bool, control: &Control) -> Result<()> {
+        self.root.node = EMPTY;
+        self.root = self.store.import(cells, control)?;
+        (self.stride, self.covered) = (FIRST_STRIDE.into(), BigUint::ZERO);
+        Ok(())
+    }
+
+    fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
+        control.poll()?;
+        self.store.tidy(self.root.node, control)?;
+        let started = Instant::now();
+        loop {
+            let generations = wanted.min(&self.stride).clone();
+            match self.advanced(&generations, control) {
+                Ok(root) => {
+                    self.root = root;
+                    self.covered += &generations;
+                    let was_quick = started.elapsed() < Duration::from_micros(500);
+                    self.stride = &self.covered * if was_quick { 3u8 } else { 1 };
+                    return Ok(generations);
+                }
+                // A shorter step holds less of the future at once.
+                Err(error) if error.kind() == ErrorKind::Memory && generations > FIRST_STRIDE.into() => {
+                    (self.stride, self.covered) = (generations >> 4, BigUint::ZERO);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    fn cells(&self) -> Cells {
+        Cells::new(self.root.frame(), self.store.export(self.root))
+    }
+
+    fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+
+    fn name(&self) -> &'static str {
+        "hashlife"
+    }
+}

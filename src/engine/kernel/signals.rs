@@ -1,0 +1,188 @@
+//! Facts about each cell's neighbours, such as the bits of their count, that compiled rules are written in.
+
+use fearless_simd::Simd;
+
+use super::lanes::{Bits, Lanes, add};
+use super::{WINDOW_SIDE, Window};
+use crate::rule::Table;
+
+/// Signals that are computed together. Those about shape are the same under rotation and reflection, so
+/// that a few of them pick out one of Hensel's letters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Feature {
+    /// The count of all eight neighbours.
+    Count,
+    /// The count of north, east, south and west.
+    EdgeCount,
+    HexagonalCount,
+    OppositeEdges,
+    OppositeCorners,
+    /// A corner with the two edges beside it.
+    FullCorner,
+    /// An edge with the two corners beside it.
+    FullSide,
+    EmptySide,
+    /// An edge with a corner beside it.
+    Domino,
+    EmptyDomino,
+}
+
+impl Feature {
+    pub const ALL: [Self; 10] = [
+        Self::Count,
+        Self::EdgeCount,
+        Self::HexagonalCount,
+        Self::OppositeEdges,
+        Self::OppositeCorners,
+        Self::FullCorner,
+        Self::FullSide,
+        Self::EmptySide,
+        Self::Domino,
+        Self::EmptyDomino,
+    ];
+
+    /// Roughly how many literals of a program take as long as this feature does.
+    pub fn cost(self) -> usize {
+        match self {
+            Self::Count | Self::HexagonalCount => 14,
+            Self::EdgeCount => 8,
+            Self::OppositeEdges | Self::OppositeCorners => 4,
+            _ => 8,
+        }
+    }
+
+    /// The slots that the feature's signals are stored in.
+    fn slots(self) -> std::ops::Range<usize> {
+        let (first, count) = match self {
+            Self::Count => (3, 4),
+            Self::EdgeCount => (7, 3),
+            Self::HexagonalCount => (10, 3),
+            single => (10 + single as usize, 1),
+        };
+        first..first + count
+    }
+
+    /// The feature's signals, with any spare places filled by repeats.
+    #[inline(always)]
+    fn of<T: Bits>(self, [nw, n, ne, w, _, e, sw, s, se]: [T; 9]) -> [T; 4] {
+        let single = match self {
+            Self::Count => {
+                // Summed row by row, so that a row's sum is shared by the vectors above and below it.
+                let ((upper_ones, upper_twos), (lower_ones, lower_twos)) = (add(nw, ne, n), add(sw, se, s));
+                let (ones, carry) = add(upper_ones, lower_ones, w ^ e);
+                let (twos, fours) = add(upper_twos, lower_twos, w & e);
+                return [ones, twos ^ carry, fours ^ twos & carry, fours & twos & carry];
+            }
+            Self::EdgeCount => {
+                let (ones, twos) = add(n, s, w);
+                return [ones ^ e, twos ^ ones & e, twos & ones & e, n];
+            }
+            Self::HexagonalCount => {
+                let ((upper_ones, upper_twos), (lower_ones, lower_twos)) = (add(nw, n, w), add(e, s, se));
+                let (twos, fours) = add(upper_twos, lower_twos, upper_ones & lower_ones);
+                return [upper_ones ^ lower_ones, twos, fours, n];
+            }
+            Self::OppositeEdges => n & s | w & e,
+            Self::OppositeCorners => nw & se | ne & sw,
+            Self::FullCorner => n & (nw & w | ne & e) | s & (sw & w | se & e),
+            Self::FullSide => nw & (n & ne | w & sw) | se & (s & sw | e & ne),
+            Self::EmptySide => (nw | (n | ne) & (w | sw)) & (se | (s | sw) & (e | ne)),
+            Self::Domino => nw & (n | w) | ne & (n | e) | sw & (s | w) | se & (s | e),
+            Self::EmptyDomino => (nw | n & w) & (ne | n & e) & (sw | s & w) & (se | s & e),
+        };
+        [single; 4]
+    }
+
+    pub fn signals(self) -> impl Iterator<Item = (Signal, Table)> {
+        let tables = self.of(std::array::from_fn(cell_table));
+        self.slots().map(|slot| Signal { slot, row: 1 }).zip(tables)
+    }
+}
+
+fn cell_table(index: usize) -> Table {
+    Table::from_fn(|cells| cells & (256 >> index) != 0)
+}
+
+/// Where a signal is stored. The first three slots hold the cells to the west, the cells themselves and
+/// the cells to the east; `row` 0, 1 and 2 read them from above, level and below.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Signal {
+    slot: usize,
+    row: usize,
+}
+
+impl Signal {
+    /// The nine cells themselves, which any rule can be written in.
+    pub fn cells() -> impl Iterator<Item = (Self, Table)> {
+        (0..9).map(|index| (Self { slot: index % 3, row: index / 3 }, cell_table(index)))
+    }
+}
+
+const SLOTS: usize = 20;
+/// A window, with room for one more vector of the widest kind at each end.
+const SLOT_ROWS: usize = WINDOW_SIDE + 16;
+
+#[repr(align(64))]
+pub(super) struct Signals([[u64; SLOT_ROWS]; SLOTS]);
+
+impl Signals {
+    pub fn new() -> Self {
+        Self([[0; SLOT_ROWS]; SLOTS])
+    }
+
+    /// The rows of a signal, from its vector number `first` on.
+    #[inline(always)]
+    pub fn rows<S: Simd, V: Lanes<S>>(&self, signal: Signal, first: usize, vectors: usize) -> &[u64] {
+        &self.0.as_flattened()[signal.slot * SLOT_ROWS + (signal.row + first) * V::LEN..][..vectors * V::LEN]
+    }
+
+    #[inline(always)]
+    pub fn compute<S: Simd, V: Lanes<S>>(&mut self, simd: S, cells: &Window, features: &[Feature]) {
+        self.spread(V::load(simd, &cells.0, V::COUNT - 1).above_first(), 0);
+        for index in 0..V::COUNT {
+            self.spread(V::load(simd, &cells.0, index), index + 1);
+        }
+        self.spread(V::load(simd, &cells.0, 0).below_last(), V::COUNT + 1);
+        for feature in features {
+            // Each arm names its feature, so that each gets a loop of its own with nothing else in it.
+            match feature {
+                Feature::Count => self.fill::<S, V>(simd, Feature::Count),
+                Feature::EdgeCount => self.fill::<S, V>(simd, Feature::EdgeCount),
+                Feature::HexagonalCount => self.fill::<S, V>(simd, Feature::HexagonalCount),
+                Feature::OppositeEdges => self.fill::<S, V>(simd, Feature::OppositeEdges),
+                Feature::OppositeCorners => self.fill::<S, V>(simd, Feature::OppositeCorners),
+                Feature::FullCorner => self.fill::<S, V>(simd, Feature::FullCorner),
+                Feature::FullSide => self.fill::<S, V>(simd, Feature::FullSide),
+                Feature::EmptySide => self.fill::<S, V>(simd, Feature::EmptySide),
+                Feature::Domino => self.fill::<S, V>(simd, Feature::Domino),
+                Feature::EmptyDomino => self.fill::<S, V>(simd, Feature::EmptyDomino),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize) {
+        cells.west().store(&mut self.0[0], index);
+        cells.store(&mut self.0[1], index);
+        cells.east().store(&mut self.0[2], index);
+    }
+
+    #[inline(always)]
+    fn triple<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> [V; 3] {
+        [V::load(simd, &self.0[0], index), V::load(simd, &self.0[1], index), V::load(simd, &self.0[2], index)]
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd, V: Lanes<S>>(&mut self, simd: S, feature: Feature) {
+        let (mut above, mut row) = (self.triple::<S, V>(simd, 0), self.triple::<S, V>(simd, 1));
+        for index in 1..=V::COUNT {
+            let below = self.triple::<S, V>(simd, index + 1);
+            let ([nw, n, ne], [w, c, e], [sw, s, se]) = (above, row, below);
+            let values = feature.of([nw, n, ne, w, c, e, sw, s, se]);
+            for (value, slot) in feature.slots().enumerate() {
+                values[value].store(&mut self.0[slot], index);
+            }
+            (above, row) = (row, below);
+        }
+    }
+}

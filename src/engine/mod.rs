@@ -1,0 +1,151 @@
+//! The engines that run a rule, and the one interface that they share.
+
+mod auto;
+mod hashlife;
+mod kernel;
+mod reference;
+mod slab;
+#[cfg(test)]
+mod tests;
+mod tiled;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::pattern::Cells;
+use crate::rule::Rule;
+use kernel::Kernel;
+pub(crate) use kernel::SimdLevel;
+pub(crate) use tiled::Tiled;
+
+/// Which algorithm runs a [`Universe`](crate::Universe). The choice never changes a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Moves between the two fast engines as the pattern changes.
+    #[default]
+    Auto,
+    /// Bit-parallel tiles: fastest on chaos, and runs every rule and grid.
+    Tiled,
+    /// A memoised quadtree: fastest on regular patterns and distant generations.
+    Hashlife,
+    /// A plain set of cells: slow, and simple enough to trust.
+    Reference,
+}
+
+/// How a [`Universe`](crate::Universe) runs. None of this changes a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The algorithm.
+    pub engine: EngineKind,
+    /// The most threads to use; `None` is one for each core.
+    pub threads: Option<usize>,
+    /// A hard cap on the engine's memory, in bytes; `None` is half of what the machine has.
+    pub memory: Option<usize>,
+    pub(crate) simd: SimdLevel,
+}
+
+impl Options {
+    pub(crate) fn check_rule(&self, rule: &Rule) -> Result<()> {
+        match hashlife::objection_to(rule).filter(|_| self.engine == EngineKind::Hashlife) {
+            Some(objection) => {
+                Err(Error::unsupported(format!("the hashlife engine cannot run {objection}; use auto or tiled")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).max(1)
+    }
+
+    pub(crate) fn memory_cap(&self) -> usize {
+        static HALF_THE_MACHINE: LazyLock<usize> = LazyLock::new(|| {
+            let mut system = sysinfo::System::new();
+            system.refresh_memory();
+            let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+            if total == 0 { 2 << 30 } else { usize::try_from(total / 2).unwrap_or(usize::MAX / 2) }
+        });
+        self.memory.unwrap_or_else(|| *HALF_THE_MACHINE)
+    }
+}
+
+/// What an engine obeys while it works.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a> {
+    pub cancel: &'a AtomicBool,
+    /// Passing the deadline is reported as a cancellation.
+    pub deadline: Option<Instant>,
+    pub memory: usize,
+}
+
+impl<'a> Control<'a> {
+    pub fn new(cancel: &'a AtomicBool, options: &Options) -> Self {
+        Self { cancel, deadline: None, memory: options.memory_cap() }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    pub fn poll(&self) -> Result<()> {
+        let late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if self.is_cancelled() || late() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    fn check_memory(&self, bytes: u128) -> Result<()> {
+        if bytes > self.memory as u128 { Err(self.out_of_memory()) } else { Ok(()) }
+    }
+
+    fn out_of_memory(&self) -> Error {
+        let cap = self.memory as f64 / f64::from(1 << 20);
+        Error::new(
+            ErrorKind::Memory,
+            format!("the pattern does not fit in the memory limit of {cap:.0} MiB (--memory)"),
+        )
+    }
+}
+
+/// The system refused memory that the cap allowed.
+struct OutOfMemory;
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::new(ErrorKind::Memory, "the pattern does not fit in the memory that the system will give")
+    }
+}
+
+pub(crate) trait Engine: Send {
+    /// Replaces the cells. `odd` is the parity of their generation. After an error, load again before any other use.
+    fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()>;
+
+    /// Advances by at least one and at most `wanted` generations, and says how many that was.
+    /// After an error the engine still holds the generation that it held before.
+    fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint>;
+
+    fn cells(&self) -> Cells;
+
+    /// The memory that counts against the cap.
+    fn bytes(&self) -> usize;
+
+    fn name(&self) -> &'static str;
+}
+
+/// An empty engine for a rule, or the reason why the one asked for cannot run it.
+pub(crate) fn create(rule: Rule, options: &Options) -> Result<Box<dyn Engine>> {
+    options.check_rule(&rule)?;
+    let kernel = || Arc::new(Kernel::new(rule, options.simd));
+    Ok(match options.engine {
+        EngineKind::Auto if hashlife::objection_to(&rule).is_none() => {
+            Box::new(auto::Auto::new(kernel(), options.thread_count())?)
+        }
+        EngineKind::Auto | EngineKind::Tiled => Box::new(Tiled::new(kernel(), options.thread_count())?),
+        EngineKind::Hashlife => Box::new(hashlife::HashLife::new(kernel())?),
+        EngineKind::Reference => Box::new(reference::Reference::new(rule)),
+    })
+}

@@ -1,0 +1,95 @@
+//! The plain engine that the others are tested against: a collection of cells, and counting.
+
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+use super::{Control, Engine};
+use crate::error::Result;
+use crate::geometry::{Position, Rect, coordinate_limit_error};
+use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE};
+use crate::pattern::{Cells, Mosaic, set_bits};
+use crate::rule::table::square;
+use crate::rule::{Rule, WALL};
+
+/// The cells that are not in state 0.
+pub(super) type States = HashMap<Position, u8>;
+
+/// A generous figure for one cell in two generations' maps, and its neighbours among the candidates.
+const BYTES_PER_CELL: usize = 600;
+
+pub(super) fn next_generation(cells: &States, rule: &Rule, odd: bool, poll: impl Fn() -> Result<()>) -> Result<States> {
+    let table = rule.stored_table(odd);
+    let neighbours = |(x, y): Position| {
+        square().filter_map(move |((dx, dy), bit)| Some((rule.topology.seen_at((x + dx, y + dy))?, bit)))
+    };
+    let mut next = States::new();
+    for &cell in cells.keys() {
+        poll()?;
+        // Only a cell that sees another can change, and seeing is mutual.
+        for (candidate, _) in neighbours(cell) {
+            next.entry(candidate).or_insert_with(|| {
+                let state_at = |position| cells.get(&position).copied().unwrap_or(0);
+                let seen_in = |wanted: &dyn Fn(u8) -> bool| -> usize {
+                    neighbours(candidate).filter(|&(at, _)| wanted(state_at(at))).map(|(_, bit)| bit).sum()
+                };
+                let lives = table.holds(seen_in(&|state| rule.is_alive(state)));
+                let beside_wall =
+                    rule.states() > WALL.into() && seen_in(&|state| state == WALL) & rule.neighbourhood.mask() != 0;
+                rule.next_state(state_at(candidate), lives, beside_wall)
+            });
+        }
+    }
+    next.retain(|_, state| *state != 0);
+    Ok(next)
+}
+
+pub(super) struct Reference {
+    cells: States,
+    rule: Rule,
+    odd: bool,
+}
+
+impl Reference {
+    pub fn new(rule: Rule) -> Self {
+        Self { cells: States::new(), rule, odd: false }
+    }
+}
+
+impl Engine for Reference {
+    fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
+        control.check_memory(cells.population().saturating_mul(BYTES_PER_CELL as u128))?;
+        (self.cells, self.odd) = (cells.iter().collect(), odd);
+        Ok(())
+    }
+
+    fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
+        if self.cells.is_empty() {
+            return Ok(wanted.clone());
+        }
+        control.check_memory(self.bytes() as u128)?;
+        let next = next_generation(&self.cells, &self.rule, self.odd, || control.poll())?;
+        if !next.keys().all(|&position| Rect::EVERYTHING.contains(position)) {
+            return Err(coordinate_limit_error());
+        }
+        (self.cells, self.odd) = (next, !self.odd);
+        Ok(1u8.into())
+    }
+
+    fn cells(&self) -> Cells {
+        let mut mosaic = Mosaic::default();
+        for (&(x, y), &state) in &self.cells {
+            let mut rows = [0; LEAF_SIDE];
+            rows[y as usize % LEAF_SIDE] = 1 << (x as usize % LEAF_SIDE);
+            set_bits(state.into()).for_each(|plane| mosaic.add(plane, (x >> LEAF_LEVEL, y >> LEAF_LEVEL), rows));
+        }
+        mosaic.finish()
+    }
+
+    fn bytes(&self) -> usize {
+        self.cells.len() * BYTES_PER_CELL
+    }
+
+    fn name(&self) -> &'static str {
+        "reference"
+    }
+}

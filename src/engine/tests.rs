@@ -1,0 +1,180 @@
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::Universe;
+use crate::geometry::{COORDINATE_LIMIT, Rect};
+use crate::pattern::{Pattern, soup};
+use crate::rule::tests::{random_rule, random_topology};
+use crate::testing::{Random, for_each_seed, pattern, random_cells, random_rect};
+
+const FAST: [EngineKind; 3] = [EngineKind::Tiled, EngineKind::Hashlife, EngineKind::Auto];
+
+fn on(engine: EngineKind) -> Options {
+    Options { engine, threads: Some(1), ..Options::default() }
+}
+
+fn after(start: &Pattern, generations: impl Into<BigUint>, options: Options) -> Pattern {
+    let mut universe = Universe::with_options(start.clone(), options).unwrap();
+    universe.advance(generations).unwrap();
+    universe.pattern()
+}
+
+fn from_library(id: &str) -> Pattern {
+    crate::library::find(id).unwrap().pattern()
+}
+
+fn life_soup(side: u32, seed: u64) -> Pattern {
+    Pattern::new(soup::uniform(Rect::centred(side, side), 0.35, seed).unwrap(), Rule::default())
+}
+
+/// Runs in uneven steps, and half-way saves and reloads, comparing with the reference after every step.
+fn check_against_reference(random: &mut Random, rule: Rule, area: Rect) {
+    let cells = random_cells(random, area, rule.states()).inside(rule.topology.extent());
+    let mut expected = Pattern { generation: random.random_range(0..2u8).into(), ..Pattern::new(cells, rule) };
+    let runs_rule = |&engine: &EngineKind| Universe::with_options(expected.clone(), on(engine)).ok();
+    let mut universes: Vec<_> = FAST.iter().filter_map(runs_rule).collect();
+    assert_eq!(universes.len(), if hashlife::objection_to(&rule).is_some() { 2 } else { 3 });
+    for round in 0..4 {
+        let generations = *[1u8, 1, 2, 3, 8, 11].choose(random).unwrap();
+        expected = after(&expected, generations, on(EngineKind::Reference));
+        for universe in &mut universes {
+            universe.advance(generations).unwrap();
+            assert_eq!(universe.pattern(), expected, "{universe:?}");
+            if round == 1 {
+                universe.replace(pattern(&universe.pattern().to_rle().unwrap())).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn engines_agree_on_random_rules() {
+    for_each_seed(60, |random| {
+        let (rule, area) = (random_rule(random), random_rect(random, 14));
+        check_against_reference(random, rule, area);
+    });
+}
+
+#[test]
+fn engines_agree_on_random_grids() {
+    for_each_seed(120, |random| {
+        let rule = Rule { topology: random_topology(random), ..random_rule(random) };
+        let grid = rule.topology.extent().intersection(Rect::centred(200, 200)).unwrap();
+        let mut pick = |near: i64, far: i64| *[near, far, near + (far - near) / 3].choose(random).unwrap();
+        let spot = (pick(grid.left, grid.right), pick(grid.top, grid.bottom));
+        check_against_reference(random, rule, Rect::spanning(spot, spot).grown(7));
+    });
+}
+
+#[test]
+fn sleeping_tiles_wake_when_they_should() {
+    for (seed, rule) in (0..).zip(["Life", "Life:T97,50", "Life:K49*+1,100", "Life:P70,70", "Life:S60", "LifeHistory"])
+    {
+        let start = life_soup(20, seed).with_rule(rule.parse().unwrap()).unwrap();
+        let expected = after(&start, 400u32, on(EngineKind::Reference));
+        assert_eq!(after(&start, 400u32, on(EngineKind::Tiled)), expected, "{rule}");
+        let mut stepwise = Universe::with_options(start, on(EngineKind::Tiled)).unwrap();
+        (0..400).for_each(|_| stepwise.advance(1u8).unwrap());
+        assert_eq!(stepwise.pattern(), expected, "{rule}");
+    }
+}
+
+#[test]
+fn neither_engine_nor_threads_nor_collection_changes_a_long_run() {
+    let start = life_soup(700, 1);
+    let expected = after(&start, 1001u32, on(EngineKind::Tiled));
+    let threaded = Options { threads: Some(3), ..on(EngineKind::Tiled) };
+    let cramped = Options { memory: Some(3 << 20), ..on(EngineKind::Hashlife) };
+    for options in [threaded, cramped, Options::default()] {
+        assert_eq!(after(&start, 1001u32, options), expected, "{options:?}");
+    }
+}
+
+#[test]
+fn known_histories() {
+    for engine in FAST.into_iter().chain([EngineKind::Reference]) {
+        let population = |id, generations: u32| after(&from_library(id), generations, on(engine)).population();
+        assert_eq!(
+            [population("r-pentomino", 1103), population("diehard", 129), population("diehard", 130)],
+            [116, 2, 0]
+        );
+    }
+}
+
+#[test]
+fn any_generation_is_reached_exactly() {
+    let gun = from_library("gosper-glider-gun");
+    for engine in [EngineKind::Hashlife, EngineKind::Auto] {
+        let populations = [1u64 << 30, 1_000_000_000, 1 << 60].map(|count| after(&gun, count, on(engine)).population());
+        assert_eq!(populations, [178_957_021, 166_666_713, 192_153_584_101_141_204]);
+        let pulsar = from_library("pulsar");
+        assert_eq!(after(&pulsar, BigUint::from(3u8).pow(200), on(engine)).cells, pulsar.cells);
+    }
+}
+
+#[test]
+fn a_glider_holds_what_it_held_at_first() {
+    let control = Control { cancel: &false.into(), deadline: None, memory: usize::MAX };
+    let mut engine = create(Rule::default(), &on(EngineKind::Tiled)).unwrap();
+    engine.load(&pattern("bo$2bo$3o!").cells, false, &control).unwrap();
+    let (bytes, mut remaining) = (engine.bytes(), BigUint::from(1_000_000u32));
+    while remaining > BigUint::ZERO {
+        remaining -= engine.step(&remaining.clone(), &control).unwrap();
+    }
+    assert_eq!((engine.bytes(), engine.cells().bounds().map(Rect::corner)), (bytes, Some((250_000, 250_000))));
+}
+
+#[test]
+fn an_error_leaves_the_last_finished_generation() {
+    let mut near_limit = pattern("bo$2bo$3o!");
+    near_limit.cells = near_limit.cells.moved((COORDINATE_LIMIT - 100).into(), 0).unwrap();
+    let explosive = life_soup(20, 1).with_rule("Seeds".parse().unwrap()).unwrap();
+    for engine in FAST.into_iter().chain([EngineKind::Reference]) {
+        for (start, kind) in [(&near_limit, ErrorKind::Limit), (&explosive, ErrorKind::Memory)] {
+            let options = Options { memory: Some(1 << 19), ..on(engine) };
+            let mut universe = Universe::with_options(start.clone(), options).unwrap();
+            assert_eq!(universe.advance(100_000u32).unwrap_err().kind(), kind, "{engine:?}");
+            assert!(*universe.generation() > BigUint::ZERO);
+            assert_eq!(universe.pattern(), after(start, universe.generation().clone(), on(EngineKind::Tiled)));
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_run_can_go_on() {
+    let start = life_soup(900, 2);
+    let expected = after(&start, 300u32, on(EngineKind::Tiled));
+    for engine in FAST {
+        let mut universe = Universe::with_options(start.clone(), on(engine)).unwrap();
+        let cancel = AtomicBool::new(false);
+        let outcome = universe.advance_reporting(&300u32.into(), &cancel, |_| cancel.store(true, Ordering::Relaxed));
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+        universe.advance(300u32 - universe.generation()).unwrap();
+        assert_eq!(universe.pattern(), expected);
+    }
+}
+
+#[test]
+fn a_step_stopped_by_its_deadline_changes_nothing() {
+    let start = life_soup(1200, 3);
+    for kind in [EngineKind::Tiled, EngineKind::Hashlife] {
+        let control = Control { cancel: &false.into(), deadline: None, memory: usize::MAX };
+        let mut engine = create(start.rule, &on(kind)).unwrap();
+        engine.load(&start.cells, false, &control).unwrap();
+        let (mut done, mut allowed) = (BigUint::ZERO, std::time::Duration::from_micros(20));
+        while done < 100u8.into() {
+            let hurried = Control { deadline: Some(Instant::now() + allowed), ..control };
+            done += engine.step(&(100u8 - &done), &hurried).unwrap_or_default();
+            allowed *= 2;
+        }
+        assert_eq!(engine.cells(), after(&start, 100u8, on(EngineKind::Tiled)).cells);
+    }
+}
+
+#[test]
+fn b0_with_s8_is_its_dual() {
+    let start = life_soup(30, 4);
+    let dual = start.with_rule("B0123478/S01234678".parse().unwrap()).unwrap();
+    assert_eq!(after(&dual, 51u8, on(EngineKind::Auto)).cells, after(&start, 51u8, on(EngineKind::Auto)).cells);
+}

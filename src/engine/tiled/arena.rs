@@ -1,0 +1,256 @@
+//! Where the tiles live: their buffers, the links between them, and which of them are awake.
+
+use hashbrown::HashMap;
+
+use super::edge::Edge;
+use super::visit::Outcome;
+use super::{TILE_SIDE, TileRows};
+use crate::engine::slab::Slab;
+use crate::engine::{Control, OutOfMemory};
+use crate::error::Result;
+use crate::geometry::{Position, Rect, coordinate_limit_error};
+use crate::pattern::set_bits;
+use crate::rule::Topology;
+
+/// The tile that stays empty and stands in for every missing neighbour.
+pub(super) const VOID: u32 = 0;
+/// Links run through the 3 × 3 tiles around a tile in reading order, so this one leads back to the tile.
+pub(super) const SELF: usize = 4;
+
+const FIRST_CAPACITY: usize = 64;
+/// The record of a tile, its entry in the map while that grows, and its place in the lists of a pass.
+const BOOKKEEPING_BYTES: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Tile {
+    pub links: [u32; 9],
+    /// Counted in tiles.
+    pub place: Position,
+    pub edge: Option<Box<Edge>>,
+}
+
+/// The cells that belong to the tile at a place.
+pub(super) fn area_of((column, row): Position) -> Rect {
+    let side = TILE_SIDE as i64;
+    Rect { left: column * side, top: row * side, right: column * side + side - 1, bottom: row * side + side - 1 }
+}
+
+pub(super) fn place_of((x, y): Position) -> Position {
+    (x.div_euclid(TILE_SIDE as i64), y.div_euclid(TILE_SIDE as i64))
+}
+
+fn beside((column, row): Position, direction: usize) -> Position {
+    (column + direction as i64 % 3 - 1, row + direction as i64 / 3 - 1)
+}
+
+/// All that a pass reads.
+pub(super) struct Tiles {
+    pub records: Vec<Tile>,
+    pub by_place: HashMap<Position, u32>,
+    /// Plane `p` of tile `t` is at `t * planes + p`.
+    pub front: Slab<TileRows>,
+    pub planes: usize,
+}
+
+impl Tiles {
+    #[inline(always)]
+    pub fn rows(&self, tile: u32, plane: usize) -> &TileRows {
+        &self.front[tile as usize * self.planes + plane]
+    }
+
+    pub fn at(&self, place: Position) -> u32 {
+        self.by_place.get(&place).copied().unwrap_or(VOID)
+    }
+}
+
+pub(super) struct Arena {
+    pub tiles: Tiles,
+    back: Slab<TileRows>,
+    topology: Topology,
+    vacant: Vec<u32>,
+    /// One bit for each tile.
+    awake: Vec<u64>,
+}
+
+impl Arena {
+    pub fn new(planes: usize, topology: Topology) -> Result<Self, OutOfMemory> {
+        let buffer = || Slab::zeroed(FIRST_CAPACITY * planes);
+        let tiles = Tiles { records: vec![Tile::default()], by_place: HashMap::new(), front: buffer()?, planes };
+        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), awake: vec![0] })
+    }
+
+    pub fn clear(&mut self) -> Result<(), OutOfMemory> {
+        let used = self.tiles.records.len() * self.tiles.planes;
+        if self.capacity() > 16 * FIRST_CAPACITY {
+            *self = Self::new(self.tiles.planes, self.topology)?;
+            return Ok(());
+        }
+        // A soup search clears thousands of times a second, which is too often to ask the system for memory.
+        self.tiles.front[..used].fill([0; TILE_SIDE]);
+        self.back[..used].fill([0; TILE_SIDE]);
+        self.tiles.records.truncate(1);
+        self.tiles.by_place.clear();
+        self.vacant.clear();
+        self.awake.fill(0);
+        Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.tiles.by_place.len()
+    }
+
+    fn capacity(&self) -> usize {
+        self.back.len() / self.tiles.planes
+    }
+
+    pub fn bytes_per_tile(&self) -> usize {
+        2 * self.tiles.planes * size_of::<TileRows>() + BOOKKEEPING_BYTES
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.capacity() * self.bytes_per_tile()
+    }
+
+    pub fn split(&mut self) -> (&Tiles, &mut [TileRows]) {
+        (&self.tiles, &mut self.back)
+    }
+
+    #[inline(always)]
+    pub fn set_bits(&self) -> u64 {
+        let rows = self.tiles.front[..self.tiles.records.len() * self.tiles.planes].as_flattened();
+        rows.iter().map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.awake.iter().all(|&word| word == 0)
+    }
+
+    pub fn is_mostly_vacant(&self) -> bool {
+        self.vacant.len() > 16 * FIRST_CAPACITY + 7 * self.len()
+    }
+
+    /// The same cells in as little memory as they need.
+    pub fn compacted(&self, control: &Control) -> Result<Self> {
+        let mut arena = Self::new(self.tiles.planes, self.topology)?;
+        arena.write(&self.read(), control)?;
+        Ok(arena)
+    }
+
+    /// The tile at a place, made if need be. There is none outside the grid.
+    pub fn find_or_add(&mut self, place: Position, control: &Control) -> Result<u32> {
+        let known = self.tiles.at(place);
+        if known != VOID || !Edge::grid_reaches(place, self.topology) {
+            return Ok(known);
+        }
+        let tile = match self.vacant.pop() {
+            Some(tile) => tile,
+            None => self.extend(control)?,
+        };
+        self.tiles.by_place.insert(place, tile);
+        let links: [u32; 9] = std::array::from_fn(|direction| self.tiles.at(beside(place, direction)));
+        self.tiles.records[tile as usize] = Tile { links, place, edge: Edge::of(place, self.topology) };
+        self.link_neighbours(links, tile);
+        Ok(tile)
+    }
+
+    fn link_neighbours(&mut self, links: [u32; 9], to: u32) {
+        for (direction, neighbour) in links.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != VOID) {
+            self.tiles.records[neighbour as usize].links[8 - direction] = to;
+        }
+    }
+
+    fn extend(&mut self, control: &Control) -> Result<u32> {
+        let tile = self.tiles.records.len();
+        if tile == self.capacity() {
+            let capacity = (2 * tile).min(control.memory / self.bytes_per_tile()).min(u32::MAX as usize);
+            if capacity <= tile {
+                return Err(control.out_of_memory());
+            }
+            let len = capacity * self.tiles.planes;
+            self.tiles.front.grow(len.max(self.tiles.front.len()))?;
+            self.back.grow(len)?;
+        }
+        self.tiles.records.push(Tile::default());
+        self.awake.resize(self.awake.len().max(tile / 64 + 1), 0);
+        Ok(tile as u32)
+    }
+
+    /// Frees a tile whose two buffers are empty.
+    fn remove(&mut self, tile: u32) {
+        let Tile { links, place, .. } = std::mem::take(&mut self.tiles.records[tile as usize]);
+        self.link_neighbours(links, VOID);
+        self.tiles.by_place.remove(&place);
+        self.vacant.push(tile);
+    }
+
+    #[inline]
+    fn wake(&mut self, tile: u32) {
+        self.awake[tile as usize / 64] |= 1 << (tile % 64);
+    }
+
+    /// Wakes the tiles in the given directions from one that has changed.
+    #[inline]
+    fn wake_around(&mut self, tile: u32, directions: u16, control: &Control) -> Result<()> {
+        for direction in set_bits(directions.into()) {
+            let record = &self.tiles.records[tile as usize];
+            let neighbour = match record.links[direction] {
+                VOID => self.find_or_add(beside(record.place, direction), control)?,
+                neighbour => neighbour,
+            };
+            self.wake(neighbour);
+        }
+        if let Some(edge) = self.tiles.records[tile as usize].edge.as_ref().filter(|_| directions != 0) {
+            for place in edge.partners.clone() {
+                let partner = self.find_or_add(place, control)?;
+                self.wake(partner);
+            }
+        }
+        Ok(())
+    }
+
+    /// Wakes every tile, and adds those that live cells could spread to.
+    pub fn wake_all(&mut self, control: &Control) -> Result<()> {
+        for tile in 1..self.tiles.records.len() as u32 {
+            if tile % 4096 == 0 {
+                control.poll()?;
+            }
+            if self.tiles.records[tile as usize].links[SELF] == tile {
+                let planes = (0..self.tiles.planes).map(|plane| Outcome::reach_of(self.tiles.rows(tile, plane)));
+                let reach = planes.fold(0, |all, directions| all | directions);
+                self.wake(tile);
+                self.wake_around(tile, reach, control)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the tiles that are awake, in order, and lets all sleep.
+    pub fn take_awake(&mut self, tiles: &mut Vec<u32>) {
+        tiles.clear();
+        self.awake[0] &= !(1 << VOID);
+        for (index, word) in self.awake.iter_mut().enumerate() {
+            tiles.extend(set_bits(std::mem::take(word)).map(|bit| (index * 64 + bit) as u32));
+        }
+    }
+
+    /// Ends a pass: wakes the tiles for the next, frees those left empty, and swaps the buffers.
+    pub fn settle(&mut self, visited: &[u32], outcomes: &[Outcome], control: &Control) -> Result<()> {
+        for (index, (&tile, outcome)) in visited.iter().zip(outcomes).enumerate() {
+            if outcome.past_limit {
+                return Err(coordinate_limit_error());
+            }
+            if index % 16384 == 16383 {
+                control.poll()?;
+            }
+            self.wake_around(tile, outcome.changed_towards, control)?;
+        }
+        for (&tile, _) in visited.iter().zip(outcomes).filter(|(_, outcome)| outcome.empty) {
+            let asleep = self.awake[tile as usize / 64] >> (tile % 64) & 1 == 0;
+            if asleep && (0..self.tiles.planes).all(|plane| *self.tiles.rows(tile, plane) == [0; TILE_SIDE]) {
+                self.remove(tile);
+            }
+        }
+        std::mem::swap(&mut self.tiles.front, &mut self.back);
+        Ok(())
+    }
+}

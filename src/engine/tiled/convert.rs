@@ -1,0 +1,70 @@
+//! Copies cells between a tree's 32 × 32 leaves and the 48 × 48 tiles.
+
+use super::arena::{Arena, area_of, place_of};
+use super::{HALO, INTERIOR, TILE_SIDE};
+use crate::engine::Control;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::pattern::node::{LEAF_SIDE, Rows};
+use crate::pattern::{Cells, Mosaic};
+
+impl Arena {
+    /// Adds cells to the front buffer.
+    pub fn write(&mut self, cells: &Cells, control: &Control) -> Result<()> {
+        // No tile touches more than nine leaves, so a pattern that is far too large is refused at once.
+        control.check_memory(u128::from(cells.occupied().leaves() / 9) * self.bytes_per_tile() as u128)?;
+        for (count, block) in cells.blocks().enumerate() {
+            if count % 1024 == 1023 {
+                control.poll()?;
+            }
+            let (left, top) = block.corner;
+            let last = LEAF_SIDE as i64 - 1;
+            let planes = cells.planes_of(&block);
+            for place in Rect::spanning(place_of((left, top)), place_of((left + last, top + last))).positions() {
+                let area = area_of(place);
+                let rows = (top.max(area.top) - top) as usize..=((top + last).min(area.bottom) - top) as usize;
+                // From bit 0 of the leaf to its place in the tile's row, by way of the upper half of 128 bits.
+                let shift = (64 + HALO as i64 + left - area.left) as u32;
+                let placed = |row: u32| (u128::from(row) << shift >> 64) as u64 & INTERIOR;
+                if placed(block.occupied[rows.clone()].iter().fold(0, |any, row| any | row)) == 0 {
+                    continue;
+                }
+                let first_plane = self.find_or_add(place, control)? as usize * self.tiles.planes;
+                for (plane, leaf) in planes[..cells.depth()].iter().enumerate() {
+                    let tile = &mut self.tiles.front[first_plane + plane];
+                    rows.clone().for_each(|y| tile[(top + y as i64 - area.top) as usize] |= placed(leaf[y]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Two tiles span three leaves, so each square of four tiles is cut into nine.
+    pub fn read(&self) -> Cells {
+        let mut squares: Vec<_> = self.tiles.by_place.keys().map(|&(column, row)| (row >> 1, column >> 1)).collect();
+        squares.sort_unstable();
+        squares.dedup();
+        let mut mosaic = Mosaic::default();
+        for (row, column) in squares {
+            let tiles = [0, 1, 2, 3].map(|index| self.tiles.at((2 * column + index % 2, 2 * row + index / 2)));
+            for plane in 0..self.tiles.planes {
+                let mut strips = [[0u32; 2 * TILE_SIDE]; 3];
+                for half in 0..2 {
+                    let (west, east) =
+                        (self.tiles.rows(tiles[2 * half], plane), self.tiles.rows(tiles[2 * half + 1], plane));
+                    for y in 0..TILE_SIDE {
+                        let (west, east) = (west[y] >> HALO, east[y] >> HALO);
+                        strips[0][half * TILE_SIDE + y] = west as u32;
+                        strips[1][half * TILE_SIDE + y] = (west >> 32 | east << 16) as u32;
+                        strips[2][half * TILE_SIDE + y] = (east >> 16) as u32;
+                    }
+                }
+                for (strip, x) in strips.iter().zip(3 * column..) {
+                    let leaves: &[Rows] = strip.as_chunks().0;
+                    leaves.iter().zip(3 * row..).for_each(|(rows, y)| mosaic.add(plane, (x, y), *rows));
+                }
+            }
+        }
+        mosaic.finish()
+    }
+}

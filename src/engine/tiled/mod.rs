@@ -1,0 +1,179 @@
+//! The tiled engine: sparse, double-buffered tiles that sleep when they have settled.
+//!
+//! A pass visits each tile that is awake. It gathers the tile and a border from its neighbours into the
+//! kernel's window, runs up to eight generations there, and writes the middle to the back buffer. What it
+//! overwrites is the tile of two passes ago. Where the two are equal for a tile and the borders around it,
+//! the next pass would only repeat the one before this, whose result is already in place. So the tile
+//! sleeps, whether it is still or has any period that divides two passes.
+
+mod arena;
+mod convert;
+mod edge;
+mod visit;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::kernel::{Kernel, WINDOW_SIDE, Workspace, dispatch};
+use super::{Control, Engine, Options};
+use crate::error::{Error, Result};
+use crate::pattern::Cells;
+use crate::rule::Rule;
+use arena::Arena;
+use visit::{Outcome, Pass};
+
+/// The width of the border, and so the most generations in a pass.
+const HALO: usize = 8;
+const TILE_SIDE: usize = WINDOW_SIDE - 2 * HALO;
+/// The bits of a row that belong to the tile. The rest are stored as zero.
+const INTERIOR: u64 = ((1 << TILE_SIDE) - 1) << HALO;
+
+type TileRows = [u64; TILE_SIDE];
+
+/// About a millisecond of work.
+const VISITS_PER_STEP: usize = 4096;
+/// With fewer tiles awake, waking other threads costs more than it saves.
+const LEAST_SHARED_VISITS: usize = 128;
+
+pub(crate) struct Tiled {
+    kernel: Arc<Kernel>,
+    arena: Arena,
+    workspace: Box<Workspace>,
+    /// The tiles of the next pass, in order, and what became of each.
+    visits: Vec<u32>,
+    outcomes: Vec<Outcome>,
+    odd: bool,
+    /// The generations in the last pass.
+    stride: u32,
+    /// The passes to go until both buffers have been written at this stride. No tile may sleep before then.
+    restless_passes: u8,
+    threads: usize,
+    pool: Option<Arc<ThreadPool>>,
+}
+
+impl Tiled {
+    pub(super) fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
+        Ok(Self {
+            arena: Arena::new(kernel.planes, kernel.rule.topology)?,
+            kernel,
+            workspace: Workspace::new(),
+            visits: Vec::new(),
+            outcomes: Vec::new(),
+            odd: false,
+            stride: 0,
+            restless_passes: 2,
+            threads,
+            pool: None,
+        })
+    }
+
+    pub fn single_threaded(rule: Rule, options: &Options) -> Result<Self> {
+        Self::new(Arc::new(Kernel::new(rule, options.simd)), 1)
+    }
+
+    fn run_passes(&mut self, wanted: u64, control: &Control, shared: bool) -> Result<u64> {
+        // Across a joined edge only one ring of cells is known.
+        let longest = if self.kernel.rule.topology.joins_edges() { 1 } else { HALO as u64 };
+        let (mut done, mut visits) = (0, 0);
+        while done < wanted && visits < VISITS_PER_STEP * self.threads {
+            let stride = longest.min(wanted - done);
+            match self.pass(stride as u32, control, shared) {
+                Ok(()) => done += stride,
+                Err(error) => {
+                    self.restless_passes = 2;
+                    // Whatever stopped this pass will stop the first of the next step, too.
+                    return if done == 0 { Err(error) } else { Ok(done) };
+                }
+            }
+            visits += self.visits.len();
+            if self.visits.is_empty() {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    fn pass(&mut self, stride: u32, control: &Control, shared: bool) -> Result<()> {
+        if stride != self.stride {
+            (self.stride, self.restless_passes) = (stride, 2);
+        }
+        if self.restless_passes > 0 {
+            self.arena.wake_all(control)?;
+            self.restless_passes -= 1;
+        }
+        self.arena.take_awake(&mut self.visits);
+        self.outcomes.resize(self.visits.len(), Outcome::default());
+        let (tiles, back) = self.arena.split();
+        let pass = Pass { kernel: &self.kernel, tiles, generations: stride, odd: self.odd, control };
+        if shared && self.visits.len() >= LEAST_SHARED_VISITS {
+            let share = (self.visits.len() / (2 * self.threads)).clamp(LEAST_SHARED_VISITS / 2, 1024);
+            pass.visit_in_parallel(&self.visits, &mut self.outcomes, back, 0, share)?;
+        } else {
+            pass.visit_all(&self.visits, &mut self.outcomes, back, 0, &mut self.workspace)?;
+        }
+        self.arena.settle(&self.visits, &self.outcomes, control)?;
+        self.odd ^= stride % 2 == 1;
+        Ok(())
+    }
+
+    fn pool(&mut self) -> Result<Arc<ThreadPool>> {
+        let pool = match self.pool.take() {
+            Some(pool) => pool,
+            None => Arc::new(ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::io)?),
+        };
+        Ok(self.pool.insert(pool).clone())
+    }
+
+    /// The population of a two-state rule, without the cost of reading the cells out.
+    pub fn population(&self) -> u64 {
+        dispatch!(self.kernel.level, _simd => self.arena.set_bits())
+    }
+
+    /// Whether every tile sleeps, so that the universe repeats every two passes for ever.
+    fn is_asleep(&self) -> bool {
+        self.restless_passes == 0 && self.arena.is_asleep()
+    }
+}
+
+impl Engine for Tiled {
+    fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
+        (self.odd, self.restless_passes) = (odd, 2);
+        self.visits.clear();
+        self.arena.clear()?;
+        self.arena.write(cells, control)
+    }
+
+    fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
+        control.poll()?;
+        if self.is_asleep() && *wanted >= BigUint::from(2 * self.stride) {
+            return Ok(wanted - wanted % (2 * self.stride));
+        }
+        if self.arena.is_mostly_vacant() {
+            self.arena = self.arena.compacted(control)?;
+            self.restless_passes = 2;
+        }
+        let wanted = wanted.to_u64().unwrap_or(u64::MAX);
+        let expected_visits = if self.restless_passes > 0 { self.arena.len() } else { self.visits.len() };
+        let done = if self.threads > 1 && expected_visits >= LEAST_SHARED_VISITS {
+            self.pool()?.install(|| self.run_passes(wanted, control, true))
+        } else {
+            self.run_passes(wanted, control, false)
+        };
+        done.map(BigUint::from)
+    }
+
+    fn cells(&self) -> Cells {
+        self.arena.read()
+    }
+
+    fn bytes(&self) -> usize {
+        self.arena.bytes()
+    }
+
+    fn name(&self) -> &'static str {
+        "tiled"
+    }
+}

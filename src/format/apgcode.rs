@@ -1,0 +1,96 @@
+//! Adam P. Goucher's apgcodes: a kind, a period or population, and the cells in extended Wechsler format.
+
+use super::reader::Reader;
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::geometry::{Position, Rect};
+use crate::pattern::{Cells, set_bits};
+
+const STRIP_HEIGHT: i64 = 5;
+
+fn split(text: &str) -> Option<(&str, &str, &str)> {
+    let (kind, rest) = text.split_at_checked(2).filter(|(kind, _)| ["xs", "xp", "xq"].contains(kind))?;
+    let (number, body) = rest.split_once('_')?;
+    (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some((kind, number, body))
+}
+
+pub(crate) fn is_code(text: &str) -> bool {
+    split(text).is_some()
+}
+
+pub(crate) fn decode(code: &str) -> Result<Vec<Position>> {
+    let (kind, number, body) =
+        split(code).ok_or_else(|| Error::invalid("an apgcode starts like xs4_, xp2_ or xq4_"))?;
+    let digit = |character: char| {
+        let value = character.to_digit(36).filter(|_| !character.is_ascii_uppercase());
+        value.ok_or_else(|| Error::invalid(format!("unexpected `{}` in the apgcode", character.escape_debug())))
+    };
+    let cut_short = || Error::invalid("the apgcode is cut short");
+    let (mut alive, mut x, mut y) = (Vec::new(), 0, 0);
+    let mut characters = body.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            'w' => x += 2,
+            'x' => x += 3,
+            'y' => x += 4 + i64::from(digit(characters.next().ok_or_else(cut_short)?)?),
+            'z' => (x, y) = (0, y + STRIP_HEIGHT),
+            _ => {
+                alive.extend(set_bits(digit(character)?.into()).map(|row| (x, y + row as i64)));
+                x += 1;
+            }
+        }
+    }
+    if body.is_empty() {
+        return Err(cut_short());
+    }
+    if kind == "xs" && number.parse() != Ok(alive.len()) {
+        return Err(Error::invalid(format!(
+            "the apgcode has {} cells, which is not what its prefix says",
+            alive.len()
+        )));
+    }
+    Ok(alive)
+}
+
+pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
+    let mut cells = None;
+    for line in source.filter(|line| !line.text.is_empty()) {
+        reader.reach(&line)?;
+        if line.text.starts_with(['#', '!']) {
+            reader.note(&line);
+        } else if cells.is_none() {
+            cells = Some(decode(line.text).map_err(|error| line.locate(error))?);
+        } else {
+            reader.warn(&line, "the text after the first apgcode was skipped");
+            break;
+        }
+    }
+    Cells::from_positions(cells.unwrap_or_default())
+}
+
+/// The body of the code for cells in one phase and orientation.
+pub(crate) fn encode_body(alive: &[Position]) -> String {
+    let Some(bounds) = Rect::around(alive.iter().copied()) else { return "0".into() };
+    let relative = alive.iter().map(|&(x, y)| (x - bounds.left, y - bounds.top));
+    let mut cells: Vec<_> = relative.map(|(x, y)| (y / STRIP_HEIGHT, x, 1 << (y % STRIP_HEIGHT))).collect();
+    cells.sort_unstable();
+    let digit = |value: i64| char::from_digit(value as u32, 36).expect("values are below 36");
+    let (mut body, mut strip, mut x) = (String::new(), 0, 0);
+    for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        while strip < column[0].0 {
+            body.push('z');
+            (strip, x) = (strip + 1, 0);
+        }
+        while x < column[0].1 {
+            let gap = (column[0].1 - x).min(39);
+            match gap {
+                1..=3 => body.push(['0', 'w', 'x'][gap as usize - 1]),
+                _ => body.extend(['y', digit(gap - 4)]),
+            }
+            x += gap;
+        }
+        body.push(digit(column.iter().map(|cell| cell.2).sum()));
+        x += 1;
+    }
+    body
+}

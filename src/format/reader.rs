@@ -1,0 +1,104 @@
+//! What every format's reader fills in as it goes.
+
+use num_bigint::BigUint;
+
+use super::Loaded;
+use super::source::Line;
+use crate::error::Result;
+use crate::pattern::{Cells, Notes, Pattern};
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::text::parse_count;
+
+const MOST_WARNINGS: usize = 20;
+const MOST_COMMENTS: usize = 1 << 20;
+
+pub(super) struct Reader<'a> {
+    /// The rule that the cells are written in.
+    pub rule: Rule,
+    pub generation: BigUint,
+    pub notes: Notes,
+    pub progress: &'a Progress,
+    replacement_rule: Option<Rule>,
+    warnings: Vec<String>,
+    /// The length of the text when reading began.
+    total_bytes: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(replacement_rule: Option<Rule>, progress: &'a Progress) -> Self {
+        let (rule, generation) = (replacement_rule.unwrap_or_default(), BigUint::ZERO);
+        Self {
+            rule,
+            generation,
+            notes: Notes::default(),
+            progress,
+            replacement_rule,
+            warnings: Vec::new(),
+            total_bytes: 0,
+        }
+    }
+
+    pub fn warn(&mut self, line: &Line, doubt: impl std::fmt::Display) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(format!("line {}: {doubt}", line.number));
+        }
+    }
+
+    /// Reports progress, and stops if the user has cancelled.
+    pub fn reach(&mut self, line: &Line) -> Result<()> {
+        let remaining = line.onward.text.len();
+        self.total_bytes = self.total_bytes.max(remaining);
+        if self.notes.comments.len() > MOST_COMMENTS {
+            return Err(line.locate(crate::Error::limit("the file is past the limit of 2^20 comment lines")));
+        }
+        self.progress.report((self.total_bytes - remaining) as f64, self.total_bytes as f64)
+    }
+
+    /// A rule that is going to be replaced does not have to be one that we know.
+    pub fn set_rule(&mut self, line: &Line, text: &str) -> Result<()> {
+        self.rule = text.parse().or_else(|error| self.replacement_rule.ok_or_else(|| line.locate(error)))?;
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, line: &Line, text: &str) -> Result<()> {
+        self.generation = parse_count(text).map_err(|error| line.locate(error.at("generation")))?;
+        Ok(())
+    }
+
+    /// Takes a `#` line as a name, an author or a comment.
+    pub fn note(&mut self, line: &Line) {
+        let Notes { name, author, comments } = &mut self.notes;
+        match (line.after_tag("#N"), line.after_tag("#O")) {
+            (Some(text), _) if name.is_empty() => text.clone_into(name),
+            (_, Some(text)) if author.is_empty() => text.clone_into(author),
+            _ => {
+                let text = &line.text[1..];
+                let untagged =
+                    text.strip_prefix(['C', 'c', 'D', 'N', 'O']).filter(|rest| !rest.starts_with(char::is_lowercase));
+                let text = untagged.unwrap_or(text);
+                comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned());
+            }
+        }
+    }
+
+    pub fn check_state(&self, line: &Line, state: u32) -> Result<u8> {
+        let (rule, states) = (self.rule, self.rule.states());
+        if state < u32::from(states) {
+            return Ok(state as u8);
+        }
+        Err(line.error(format!("state {state} does not exist in {rule}, which has states 0 to {}", states - 1)))
+    }
+
+    pub fn finish(mut self, cells: Cells) -> Result<Loaded> {
+        let mut pattern = Pattern { cells, rule: self.rule, generation: self.generation, notes: self.notes };
+        let Some(rule) = self.replacement_rule else {
+            return Ok(Loaded { pattern: pattern.checked()?, warnings: self.warnings });
+        };
+        if let Some(centred) = pattern.centred_to_fit(&rule) {
+            pattern = centred;
+            self.warnings.push(format!("the pattern was moved to the middle of the grid `{}`", rule.topology));
+        }
+        Ok(Loaded { pattern: pattern.with_rule(rule)?, warnings: self.warnings })
+    }
+}

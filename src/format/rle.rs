@@ -1,0 +1,264 @@
+//! Run-length encoding, with Golly's `#CXRLE` line for position and generation.
+
+use super::reader::Reader;
+use super::runs::{Dialect, RunDecoder};
+use super::save::Output;
+use super::source::{Line, Source, pair, strip_prefix_ignoring_case};
+use crate::error::Result;
+use crate::geometry::Position;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::Rule;
+use crate::text::excerpt;
+
+const LONGEST_LINE: usize = 70;
+
+pub(super) struct Header<'a> {
+    width: u64,
+    height: u64,
+    /// The rule, and in a pattern that was pasted as one line, the cells.
+    rest: &'a str,
+}
+
+/// What follows `key =`.
+fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    Some(strip_prefix_ignoring_case(text, key)?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+fn size_of_side<'a>(text: &'a str, key: &str) -> Option<(u64, &'a str)> {
+    let value = value_of(text, key)?;
+    let (number, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(value.len()));
+    // The size is only a hint, so one that makes no sense counts as none.
+    (!number.is_empty()).then(|| (number.parse().unwrap_or(0), rest))
+}
+
+/// The header, which in a pasted post may follow some words on its line.
+pub(super) fn header_in<'a>(line: &Line<'a>) -> Option<Header<'a>> {
+    if line.text.starts_with(['#', '!']) || !line.text.contains('=') {
+        return None;
+    }
+    line.text.match_indices(['x', 'X']).find_map(|(at, _)| {
+        let (width, rest) = size_of_side(&line.text[at..], "x")?;
+        let (height, rest) = size_of_side(rest, "y")?;
+        let is_prose = at > 0 && value_of(rest, "rule").is_none() && !could_be_body(rest);
+        (!is_prose).then_some(Header { width, height, rest })
+    })
+}
+
+pub(super) fn could_be_body(text: &str) -> bool {
+    let cells = text.split('!').next().unwrap_or(text);
+    let is_state = |pair: &[u8]| matches!(pair, [b'p'..=b'y', b'A'..=b'X']);
+    cells.bytes().enumerate().all(|(at, byte)| match byte {
+        b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b'A'..=b'X' | b' ' | b'\t' => true,
+        _ => cells.as_bytes().get(at..at + 2).is_some_and(is_state),
+    })
+}
+
+/// Whether these lines are cells without a header, as opposed to a picture or to words.
+pub(super) fn is_body(source: Source) -> bool {
+    let mut has_lower_case = false;
+    for line in source.take_while(|line| could_be_body(line.text)) {
+        has_lower_case |= line.text.contains(['b', 'o']);
+        if line.text.contains('$') || (has_lower_case && line.text.ends_with('!') && !line.text.starts_with('!')) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Splits what follows `rule =` into the rule, which may hold spaces, and any cells after it.
+fn split_rule(text: &str) -> (&str, &str) {
+    const MOST_WORDS: usize = 8;
+    let text = text.split(" #").next().unwrap_or(text);
+    let word_ends = text.match_indices(char::is_whitespace).map(|(at, _)| at).take(MOST_WORDS).chain([text.len()]);
+    let splits = word_ends.map(|end| (text[..end].trim_end_matches([',', ';', ' ']), &text[end..]));
+    let splits: Vec<_> =
+        splits.enumerate().filter(|(index, (rule, _))| *index == 0 || !rule.contains(['$', '!'])).collect();
+    let mut longest_first = splits.iter().rev().map(|(_, split)| *split);
+    let readable = longest_first.clone().find(|(rule, cells)| rule.parse::<Rule>().is_ok() && could_be_body(cells));
+    readable.or_else(|| longest_first.next()).unwrap_or((text, ""))
+}
+
+#[derive(Default)]
+struct Preamble {
+    corner: Option<Position>,
+    rule: Option<Rule>,
+}
+
+impl Preamble {
+    fn take(&mut self, line: &Line, reader: &mut Reader) -> Result<()> {
+        if let Some(fields) = line.after_tag("#CXRLE") {
+            return self.take_extension(fields, line, reader);
+        }
+        match (line.after_tag("#P"), line.after_tag("#R")) {
+            (Some(text), _) | (_, Some(text)) if pair(text).is_some() => self.corner = Some(line.pair(text)?),
+            (_, Some(rule)) if !rule.is_empty() => self.take_rule(rule, line, reader)?,
+            _ => reader.note(line),
+        }
+        Ok(())
+    }
+
+    fn take_extension(&mut self, mut fields: &str, line: &Line, reader: &mut Reader) -> Result<()> {
+        while !fields.is_empty() {
+            let Some((key, rest)) = fields.split_once('=') else {
+                return Err(line.error(format!("expected Pos=X,Y or Gen=N, not `{}`", excerpt(fields))));
+            };
+            let is_before_key =
+                |&(at, space): &(usize, &str)| rest[at + space.len()..].starts_with(char::is_alphabetic);
+            let next_key = rest.match_indices(char::is_whitespace).find(is_before_key).map(|(at, _)| at);
+            let (value, rest) = rest.split_at(next_key.unwrap_or(rest.len()));
+            match key.trim().to_ascii_lowercase().as_str() {
+                "pos" => self.corner = Some(line.pair(value)?),
+                "gen" => reader.set_generation(line, value)?,
+                other => reader.warn(line, format_args!("the unknown key `{}` was skipped", excerpt(other))),
+            }
+            fields = rest.trim_start();
+        }
+        Ok(())
+    }
+
+    fn take_rule(&mut self, text: &str, line: &Line, reader: &mut Reader) -> Result<()> {
+        reader.set_rule(line, text)?;
+        if let Some(earlier) = self.rule.replace(reader.rule).filter(|&earlier| earlier != reader.rule) {
+            reader.warn(line, format!("the file gives two rules; {} was used and not {earlier}", reader.rule));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read(mut source: Source, reader: &mut Reader) -> Result<Cells> {
+    let (mut preamble, mut decoder) = (Preamble::default(), RunDecoder::new(Dialect::Rle));
+    let (mut header, mut last_line, mut trailer, mut in_cells) = (None, None, None, false);
+    for line in source.by_ref().filter(|line| !line.text.is_empty()) {
+        last_line = Some(line);
+        let mut cells = line.text;
+        if cells.starts_with('#') {
+            reader.reach(&line)?;
+            preamble.take(&line, reader)?;
+            continue;
+        }
+        if !in_cells {
+            if let Some(found) = header.is_none().then(|| header_in(&line)).flatten() {
+                cells = found.rest.trim_start_matches([',', ';']);
+                header = Some((line, found));
+            }
+            if let Some(text) = value_of(cells, "rule") {
+                let rule;
+                (rule, cells) = split_rule(text);
+                preamble.take_rule(rule, &line, reader)?;
+            }
+        }
+        in_cells |= !cells.is_empty();
+        trailer = decoder.feed(cells, &line, reader)?;
+        if trailer.is_some() {
+            break;
+        }
+    }
+    let Some(last_line) = last_line else { return Ok(Cells::default()) };
+    let (width, height) = header.as_ref().map_or((0, 0), |(_, header)| (header.width, header.height));
+    let (left, top) = preamble.corner.unwrap_or_else(|| default_corner(&reader.rule, width, height));
+    let cells = decoder.finish(&last_line, (left, top))?;
+    match trailer {
+        Some(text) => read_trailer(Line { text: text.trim(), ..last_line }, source, reader)?,
+        None if in_cells => reader.warn(&last_line, "the cells have no final `!`; the pattern may be cut short"),
+        None => return Err(last_line.error("there are no cells after the header; the file is cut short")),
+    }
+    if let (Some((line, _)), Some(bounds)) = (&header, cells.bounds())
+        && width.min(height) > 0
+        && (bounds.right.abs_diff(left) >= width || bounds.bottom.abs_diff(top) >= height)
+    {
+        reader.warn(line, format_args!("the cells do not fit the header's {width} × {height}; all were read"));
+    }
+    Ok(cells)
+}
+
+/// On a bounded grid Golly centres the header's box if it fits, and otherwise starts at the grid's corner.
+fn default_corner(rule: &Rule, width: u64, height: u64) -> Position {
+    let grid = rule.topology;
+    let fits = |side: u64, grid_side: u32| side > 0 && (grid_side == 0 || side <= grid_side.into());
+    let centred = grid.is_bounded() && fits(width, grid.width) && fits(height, grid.height);
+    let (width, height) = if centred { (width, height) } else { (grid.width.into(), grid.height.into()) };
+    (-((width / 2) as i64), -((height / 2) as i64))
+}
+
+/// Old files keep their comments after the end mark.
+fn read_trailer(rest_of_line: Line, source: Source, reader: &mut Reader) -> Result<()> {
+    for line in [rest_of_line].into_iter().chain(source).filter(|line| !line.text.is_empty()) {
+        reader.reach(&line)?;
+        if header_in(&line).is_some() || (could_be_body(line.text) && line.text.contains('$')) {
+            reader.warn(&line, "more cells follow the end mark `!`; only the first pattern was read");
+            break;
+        } else if line.text.starts_with("@RULE") {
+            break;
+        } else if line.text.starts_with('#') {
+            reader.note(&line);
+        } else {
+            reader.notes.comments.push(line.text.to_owned());
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
+    let bounds = pattern.bounds();
+    let (left, top) = bounds.map_or((0, 0), |bounds| bounds.corner());
+    let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
+    out.line(format_args!("#CXRLE Pos={left},{top} Gen={}", pattern.generation))?;
+    out.notes(&pattern.notes, ["#N ", "#O ", "#C "])?;
+    out.line(format_args!("x = {width}, y = {height}, rule = {}", pattern.rule))?;
+
+    let tag = |state: u8| match (pattern.rule.states(), state) {
+        (2, 0) => [0, b'b'],
+        (2, _) => [0, b'o'],
+        (_, 0) => [0, b'.'],
+        (_, 1..=24) => [0, b'A' + state - 1],
+        _ => [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24],
+    };
+    let mut items = Items { line: Vec::with_capacity(2 * LONGEST_LINE), out };
+    let (mut x, mut y) = (left, top);
+    pattern.cells.for_each_run(|run| {
+        if run.start.1 > y {
+            items.push(run.start.1.abs_diff(y), [0, b'$'])?;
+            (x, y) = (left, run.start.1);
+        }
+        if run.start.0 > x {
+            items.push(run.start.0.abs_diff(x), tag(0))?;
+        }
+        x = run.start.0 + run.length as i64;
+        items.push(run.length, tag(run.state))
+    })?;
+    items.push(1, [0, b'!'])?;
+    items.line.push(b'\n');
+    items.out.bytes(&items.line)
+}
+
+/// Breaks lines between items.
+struct Items<'a, 'b> {
+    line: Vec<u8>,
+    out: &'a mut Output<'b>,
+}
+
+impl Items<'_, '_> {
+    /// `tag` is an optional prefix letter, or zero, and a letter.
+    #[inline(always)]
+    fn push(&mut self, count: u64, [prefix, letter]: [u8; 2]) -> Result<()> {
+        let start = self.line.len();
+        if count < 10 {
+            // Whether a run of a soup has a count is a coin toss, so this is written without a branch.
+            self.line.push(b'0' + count as u8);
+            self.line.truncate(start + usize::from(count > 1));
+        } else {
+            self.line.extend_from_slice(count.to_string().as_bytes());
+        }
+        if prefix != 0 {
+            self.line.push(prefix);
+        }
+        self.line.push(letter);
+        if self.line.len() > LONGEST_LINE {
+            self.line.insert(start, b'\n');
+            self.out.bytes(&self.line[..=start])?;
+            self.line.drain(..=start);
+        }
+        Ok(())
+    }
+}

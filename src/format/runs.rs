@@ -1,0 +1,128 @@
+//! The run-length code that RLE and MCell share: counts, state letters and `$`.
+
+use super::reader::Reader;
+use super::source::Line;
+use crate::error::{Error, Result};
+use crate::geometry::{COORDINATE_LIMIT, Position, coordinate_limit_error};
+use crate::pattern::{Builder, Cells};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Rle,
+    /// The prefixes of high states start at `a`, so there is no `b` or `o`, and there is no `!`.
+    MCell,
+}
+
+/// Where decoding starts. From the far corner, any pattern within the coordinate limit stays within it.
+const START: i64 = -COORDINATE_LIMIT;
+
+/// Decodes runs. A count or a two-letter state may be split between lines.
+pub(super) struct RunDecoder {
+    dialect: Dialect,
+    builder: Builder,
+    x: i64,
+    y: i64,
+    count: Option<u64>,
+    prefix: Option<u8>,
+    warned: bool,
+}
+
+impl RunDecoder {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, builder: Builder::default(), x: START, y: START, count: None, prefix: None, warned: false }
+    }
+
+    /// Takes part of a line. If the end mark is in it, gives the text after the mark.
+    pub fn feed<'a>(&mut self, text: &'a str, line: &Line, reader: &mut Reader) -> Result<Option<&'a str>> {
+        let is_rle = self.dialect == Dialect::Rle;
+        let first_prefix = if is_rle { b'p' } else { b'a' };
+        for (at, byte) in text.bytes().enumerate() {
+            if at % (1 << 20) == 0 {
+                reader.reach(line)?;
+            }
+            if self.prefix.is_some() && !byte.is_ascii_uppercase() && !byte.is_ascii_whitespace() {
+                self.take_lone_prefix(line, reader)?;
+            }
+            match byte {
+                b'0'..=b'9' => {
+                    let count =
+                        self.count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add((byte - b'0').into()));
+                    self.count =
+                        Some(count.ok_or_else(|| line.locate(Error::limit("a count is past the limit of 2^63")))?);
+                }
+                b'b' | b'o' if is_rle => self.add_run((byte == b'o').into(), line)?,
+                b'.' => self.add_run(0, line)?,
+                b'A'..=b'X' => {
+                    let block = self.prefix.take().map_or(0, |prefix| u32::from(prefix - first_prefix) + 1);
+                    let state = match reader.check_state(line, 24 * block + u32::from(byte - b'A') + 1) {
+                        Err(error) if is_rle => return Err(error),
+                        Err(_) => self.alive_with_warning(line, reader, "a state that the rule lacks"),
+                        Ok(state) => state,
+                    };
+                    self.add_run(state, line)?;
+                }
+                b'$' => (self.x, self.y) = (START, self.advanced(self.y, line)?),
+                b'!' if is_rle && self.count.is_some() => {
+                    return Err(line.error("a count stands before `!` with no cells to count"));
+                }
+                b'!' if is_rle => return Ok(Some(&text[at + 1..])),
+                b'z' if is_rle => {
+                    self.prefix = Some(byte);
+                    self.take_lone_prefix(line, reader)?;
+                }
+                _ if (first_prefix..first_prefix + 10).contains(&byte) => self.prefix = Some(byte),
+                _ => {
+                    let stray = text.get(at..).and_then(|rest| rest.chars().next()).filter(|c| !c.is_whitespace());
+                    stray.map_or(Ok(()), |stray| Err(line.unexpected(stray, "the cells")))?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Old collections mark live cells with `x`, `y` and `z`.
+    fn take_lone_prefix(&mut self, line: &Line, reader: &mut Reader) -> Result<()> {
+        match self.prefix.take() {
+            Some(b'x'..=b'z') => {
+                let state = self.alive_with_warning(line, reader, "each `x`, `y` and `z`");
+                self.add_run(state, line)
+            }
+            Some(letter) => Err(line.unexpected(letter.into(), "the cells")),
+            None => Ok(()),
+        }
+    }
+
+    fn alive_with_warning(&mut self, line: &Line, reader: &mut Reader, what: &str) -> u8 {
+        if !std::mem::replace(&mut self.warned, true) {
+            reader.warn(line, format_args!("{what} was read as a live cell"));
+        }
+        1
+    }
+
+    /// A coordinate moved on by the pending count.
+    #[inline(always)]
+    fn advanced(&mut self, from: i64, line: &Line) -> Result<i64> {
+        match self.count.take().unwrap_or(1) {
+            0 => Err(line.error("a count is zero")),
+            count => from.checked_add_unsigned(count).ok_or_else(|| line.locate(coordinate_limit_error())),
+        }
+    }
+
+    #[inline(always)]
+    fn add_run(&mut self, state: u8, line: &Line) -> Result<()> {
+        let start = self.x;
+        self.x = self.advanced(start, line)?;
+        if state == 0 {
+            return Ok(());
+        }
+        self.builder.add_run((start, self.y), self.x.abs_diff(start), state).map_err(|error| line.locate(error))
+    }
+
+    /// The cells with the code's first row and column at `corner`.
+    pub fn finish(self, last_line: &Line, corner: Position) -> Result<Cells> {
+        if self.count.is_some() || self.prefix.is_some() {
+            return Err(last_line.error("the cells end in the middle of a run; the file is cut short"));
+        }
+        self.builder.finish()?.moved(i128::from(corner.0) - i128::from(START), i128::from(corner.1) - i128::from(START))
+    }
+}

@@ -1,0 +1,96 @@
+//! A stretch of the text, line by line, without the indentation and quote marks that pasting adds.
+
+use crate::error::{Error, Result};
+use crate::text::excerpt;
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub text: &'a str,
+    /// The number, in the whole file, of the line that `text` starts in.
+    pub line_number: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub text: &'a str,
+    pub number: usize,
+    /// How many characters were taken off its start.
+    pub indent: usize,
+    /// The text from this line on.
+    pub onward: Source<'a>,
+}
+
+impl<'a> Source<'a> {
+    pub fn whole(text: &'a str) -> Self {
+        Self { text, line_number: 1 }
+    }
+
+    /// The text from a byte offset on.
+    pub fn from(self, offset: usize) -> Self {
+        Self { text: &self.text[offset..], line_number: self.line_number + self.text[..offset].matches('\n').count() }
+    }
+}
+
+impl<'a> Iterator for Source<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.text.is_empty() {
+            return None;
+        }
+        let onward = *self;
+        let raw;
+        (raw, self.text) = self.text.split_once('\n').unwrap_or((self.text, ""));
+        self.line_number += 1;
+        let text = raw.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let indent = raw[..raw.len() - text.len()].chars().count();
+        Some(Line { text: text.trim_end(), number: onward.line_number, indent, onward })
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        self.locate(Error::invalid(cause))
+    }
+
+    pub fn locate(&self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.number))
+    }
+
+    pub fn unexpected(&self, character: char, place: &str) -> Error {
+        self.error(format!("unexpected `{}` in {place}", character.escape_debug()))
+    }
+
+    /// What follows a tag such as `#P`, in any letter case, if the line starts with it as a whole word.
+    pub fn after_tag(&self, tag: &str) -> Option<&'a str> {
+        let rest = strip_prefix_ignoring_case(self.text, tag)?;
+        (!rest.starts_with(char::is_alphabetic)).then(|| rest.trim_start())
+    }
+
+    /// Two integers, such as a position.
+    pub fn pair(&self, text: &str) -> Result<(i64, i64)> {
+        let expected = || self.error(format!("expected two whole numbers, not `{}`", excerpt(text)));
+        let (x, y) = pair(text).ok_or_else(expected)?;
+        let coordinate = |text: &str| {
+            let number = text.replace('−', "-").parse().ok().filter(|number: &i64| number.unsigned_abs() <= 1 << 62);
+            number.ok_or_else(|| self.locate(crate::geometry::coordinate_limit_error()))
+        };
+        Ok((coordinate(x)?, coordinate(y)?))
+    }
+}
+
+pub(super) fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// The two numbers of a text that is two integers and nothing else.
+pub(super) fn pair(text: &str) -> Option<(&str, &str)> {
+    let is_integer = |word: &str| {
+        let digits = word.strip_prefix(['-', '+', '−']).unwrap_or(word);
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+    let (x, y) = (words.next()?, words.next()?);
+    (words.next().is_none() && is_integer(x) && is_integer(y)).then_some((x, y))
+}

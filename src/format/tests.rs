@@ -1,0 +1,297 @@
+use std::io::Write;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::error::ErrorKind;
+use crate::geometry::{COORDINATE_LIMIT, Rect};
+use crate::pattern::{Cells, Notes};
+use crate::rule::tests::random_rule;
+use crate::testing::{for_each_seed, listed, pattern, random_cells, random_rect};
+
+const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+/// A glider in each format.
+const SAMPLES: [&str; 7] = [
+    "#N Glider\n#CXRLE Pos=-7,5 Gen=100\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "bo$\n2bo$\n3o!\n",
+    "!Name: Glider\n.O\n..O\nOOO\n",
+    "#Life 1.05\n#D text\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n",
+    "#Life 1.06\n10 -1\n11 0\n9 1\n10\t1\n11 1\n",
+    "[M2] (test)\n#R B3/S23\n#G 7\n.*$..*$***$\n4 0 0 0 1\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 20x20\n#WRAP 1\n#L .A$..A\n#L $3A\n",
+];
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded> {
+    read(bytes.as_ref(), ReadOptions::default(), &Progress::default())?.single()
+}
+
+fn at_origin(cells: &Cells) -> Cells {
+    let (left, top) = cells.bounds().map_or((0, 0), Rect::corner);
+    cells.moved((-left).into(), (-top).into()).unwrap()
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_format_reads_however_it_was_saved_or_pasted() {
+    let glider = Cells::from_positions([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap();
+    for sample in SAMPLES {
+        let each_line = |mark: &str| sample.lines().map(|line| format!("{mark}{line}\n")).collect::<String>();
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        let variants: [Vec<u8>; 15] = [
+            sample.replace('\n', "\r\n").into(),
+            sample.replace('\n', "\r").into(),
+            sample.replace('\n', " \t\n").replace(' ', "\u{a0}").into(),
+            sample.trim_end().into(),
+            format!("\u{feff}\n\n{sample}\n\n\x1a").into(),
+            utf16(&format!("\u{feff}{sample}"), u16::to_le_bytes),
+            utf16(sample, u16::to_be_bytes),
+            each_line("    ").into(),
+            each_line("> > ").into(),
+            format!("Look at this!\n\n[code]{sample}[/code]\nIt moves, boo.").into(),
+            format!("# Title\nRun `make` first.\n```rle\n{sample}```\nThanks").into(),
+            format!("<pre class=\"x\">{sample}</pre>").into(),
+            gzipped(&gzipped(sample.as_bytes())),
+            zipped(&[("readme.txt", "A ship."), ("run.lua", GLIDER), ("ships/glider", sample)]),
+            sample.into(),
+        ];
+        let plain = load(sample).unwrap().pattern;
+        assert_eq!(at_origin(&plain.cells), glider, "{sample}");
+        for (index, variant) in variants.iter().enumerate() {
+            let loaded = load(variant).unwrap_or_else(|error| panic!("{sample} variant {index}: {error}"));
+            assert_eq!((loaded.pattern, loaded.warnings), (plain.clone(), vec![]), "{sample} variant {index}");
+        }
+    }
+}
+
+#[test]
+fn headers_in_every_shape() {
+    for (text, rule, corner) in [
+        ("X=3,Y=3\nbo$2bo$3o!", "B3/S23", (0, 0)),
+        ("Code: Select all x = 3, y = 3, rule = B36 / S23 bo$2bo$ 3o!", "B36/S23", (0, 0)),
+        ("x = 3, y = 3,\nrule = Day & Night,\nbo$2bo$3o!", "B3678/S34678", (0, 0)),
+        ("#r 23/36\n#R −7 5\nx = 3, y = 3\nbo$2bo$3o!", "B36/S23", (-7, 5)),
+        ("#CXRLE Pos = -7, 5\nx = 3, y = 3 bo$2bo$3o!", "B3/S23", (-7, 5)),
+        ("x = 3, y = 3, rule = Life:T10,8\nbo$2bo$3o!", "B3/S23:T10,8", (-1, -1)),
+        ("x = 0, y = 0, rule = Life:T11,9\nbo$2bo$3o!", "B3/S23:T11,9", (-5, -4)),
+        (SAMPLES[5], "B3/S23", (0, 1)),
+        (SAMPLES[6], "B3/S23:T20,20", (-1, -1)),
+    ] {
+        let found = pattern(text);
+        assert_eq!((found.rule.to_string(), found.bounds().unwrap().corner()), (rule.into(), corner), "{text}");
+        assert_eq!(at_origin(&found.cells), pattern(GLIDER).cells);
+    }
+}
+
+#[test]
+fn details_of_the_cells() {
+    assert_eq!(pattern("x = 12, y = 1\n1\n2o!").population(), 12);
+    assert_eq!(pattern("x = 0, y = 0\n2000000000000o!").population(), 2_000_000_000_000);
+    assert_eq!(
+        listed(&pattern("x = 3, y = 1, rule = /2/256\nXpAyO!").cells),
+        [((0, 0), 24), ((1, 0), 25), ((2, 0), 255)]
+    );
+    assert_eq!(pattern("!x\nOO\n\n2.2O").cells, pattern("2o2$2b2o!").cells);
+    assert_eq!(pattern("xs6_696").cells, pattern("bo$obo$obo$bo!").cells);
+    assert_eq!(load(b"#O Zo\xeb \x93Z\x94\nx = 1, y = 1\no!").unwrap().pattern.notes.author, "Zoë “Z”");
+    let full: String = (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    assert_eq!(pattern(&format!("[M2]\n{}\n{full}", "********$".repeat(8))).population(), 1 << 100);
+}
+
+#[test]
+fn doubts_get_a_warning() {
+    for (text, doubt) in [
+        ("x = 3, y = 3\nbo$2bo$3o", "line 2: the cells have no final `!`"),
+        ("x = 2, y = 3\nbo$2bo$3o!", "line 1: the cells do not fit"),
+        ("x = 3, y = 1\nxyz!", "read as a live cell"),
+        (&format!("{GLIDER}{GLIDER}"), "line 3: more cells follow"),
+        (&format!("[code]{GLIDER}[/code]\n[code]{GLIDER}[/code]"), "line 4: another pattern"),
+        (&format!("#r 23/36\n{GLIDER}"), "two rules"),
+        ("Here it is:\n.O\n..O\nOOO\n", "before line 2 was skipped"),
+        (".O\n..O\nOOO\n\nRegards", "line 5: the text after"),
+        (".O\n  ..O\n  OOO", "indented unevenly"),
+        ("[M2]\n*$\n.*$\n4 0 0 0 2", "may be cut short"),
+        ("1 2\n3 4", "no `#Life 1.06`"),
+    ] {
+        let warnings = load(text).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].contains(doubt), "{text}: {warnings:?}");
+    }
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let deep: String = (4..200).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    for (text, cause) in [
+        ("", "empty"),
+        ("Hello,\nsee attached.", "no pattern"),
+        ("a\0b", "binary"),
+        ("@RULE Foo\n", "rule table"),
+        ("x = 3, y = 3\nbo$\n2b?$3o!", "line 3: unexpected `?`"),
+        ("x = 3, y = 3\nbo$2bo$3", "line 2: the cells end in the middle"),
+        ("x = 3, y = 3\n", "cut short"),
+        ("x = 3, y = 3\n0o!", "zero"),
+        ("x = 3, y = 3\nAC!", "state 3"),
+        ("x = 3, y = 3\n99999999999999999999999o!", "limit"),
+        ("#CXRLE Pos=9999999999999999999,0\nx = 1, y = 1\no!", "limit"),
+        ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "5 cells would be outside"),
+        ("x = 1, y = 1, rule = WireWorld\nA!", "line 1: rule `WireWorld`"),
+        ("!x\n.O\n.Q.\n", "line 3: unexpected `Q`"),
+        (" O\n  O\nOOO", "spaces may be"),
+        ("#Life 1.06\n1 2\n3", "line 3: expected two"),
+        ("[M2]\n**$**$\n4 1 0 0 9", "line 3: node 9"),
+        ("[M2]\n**$**$\n6 1 0 0 1", "line 3: a node of level 6"),
+        ("[M2]\n**$**$\n4 1 0", "cut short"),
+        (&format!("[M2]\n*$\n{deep}"), "limit"),
+        ("#MCell 4\n#GAME Margolus\n#L A", "Margolus"),
+        ("xs4_3", "2 cells"),
+        ("xp2_7y", "cut short"),
+    ] {
+        let message = load(text).err().unwrap_or_else(|| panic!("{text} was read")).to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+    let packed = gzipped(GLIDER.as_bytes());
+    assert!(load(&packed[..packed.len() - 12]).err().unwrap().to_string().contains("cut short"));
+}
+
+#[test]
+fn a_zip_with_several_patterns_offers_the_choice() {
+    let archive = zipped(&[("a.rle", GLIDER), ("notes.txt", "Hello"), ("b.cells", "OO\nOO")]);
+    let open = |entry| read(&archive, ReadOptions { entry, rule: None }, &Progress::default());
+    assert!(matches!(open(None), Ok(Opened::Choice(names)) if names == ["a.rle", "b.cells"]));
+    assert_eq!(open(Some("b.cells")).unwrap().single().unwrap().pattern.population(), 4);
+    assert!(open(Some("c")).is_err());
+}
+
+#[test]
+fn patterns_survive_a_round_trip() {
+    for_each_seed(80, |random| {
+        let (rule, area) = (random_rule(random), random_rect(random, 40));
+        let far = COORDINATE_LIMIT - 40;
+        let mut offset = || i128::from(*[0, 0, 1000, far, -far].choose(random).unwrap());
+        let (dx, dy) = (offset(), offset());
+        let comments = ["x = 1, y = 1", "", "  [code] ``` é!", "Name: no", "XRLE Pos=1,1"].map(String::from).into();
+        let original = Pattern {
+            cells: random_cells(random, area, rule.states()).moved(dx, dy).unwrap(),
+            rule,
+            generation: num_bigint::BigUint::from(random.random::<u128>()).pow(2),
+            notes: Notes { name: "Näme".into(), author: "#R someone".into(), comments },
+        };
+        let reloaded = |original: &Pattern, format| {
+            let loaded = load(to_text(original, format, &Progress::default()).unwrap()).unwrap();
+            assert_eq!(loaded.warnings, [""; 0]);
+            loaded.pattern
+        };
+        assert_eq!(reloaded(&original, Format::Rle), original);
+        assert_eq!(reloaded(&original, Format::Macrocell), original);
+        let two_state = Pattern { cells: original.live_cells(), ..original };
+        assert_eq!(reloaded(&two_state, Format::Life106).cells, two_state.cells);
+        let picture = reloaded(&two_state, Format::Plaintext);
+        assert_eq!((picture.cells, picture.notes), (at_origin(&two_state.cells), two_state.notes));
+
+        let alive: Vec<_> = at_origin(&two_state.cells).iter().map(|((x, y), _)| (x * (1 + y % 50), y)).collect();
+        let code = format!("xp2_{}", apgcode::encode_body(&alive));
+        assert_eq!(pattern(&code).cells, at_origin(&Cells::from_positions(alive).unwrap()));
+    });
+}
+
+#[test]
+fn cells_at_opposite_limits_survive_a_round_trip() {
+    let extremes =
+        Pattern::from_cells(Rule::default(), [Rect::EVERYTHING.corner(), (COORDINATE_LIMIT, COORDINATE_LIMIT)])
+            .unwrap();
+    for format in [Format::Rle, Format::Macrocell, Format::Life106] {
+        assert_eq!(pattern(&to_text(&extremes, format, &Progress::default()).unwrap()), extremes);
+    }
+}
+
+#[test]
+fn notes_stay_text() {
+    let mut glider = pattern(GLIDER);
+    glider.notes =
+        Notes { name: "a\nx = 9, y = 9\n9o!".into(), comments: vec!["b\r9o!\x1b[2J".into()], ..Notes::default() };
+    let text = glider.to_rle().unwrap();
+    assert!(!text.contains('\x1b'));
+    assert_eq!(pattern(&text).cells, glider.cells);
+}
+
+#[test]
+fn saving_warns_of_losses_and_never_harms_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.cells.gz");
+    let highlife = pattern("#CXRLE Pos=4,4 Gen=3\nx = 3, y = 1, rule = HighLife\n3o!");
+    let warning = "plaintext cannot hold the rule B36/S23, nor the generation, nor the position; .rle and .mc can";
+    assert_eq!(highlife.save(&path).unwrap(), [warning]);
+
+    assert_eq!(pattern("2000000000000o!").save(&path).unwrap_err().kind(), ErrorKind::Limit);
+    let full_disk =
+        write_atomically(&path, |file| file.write_all(b"half").map_err(Error::io).and(Err::<(), _>(Error::io("full"))));
+    assert!(full_disk.is_err());
+    assert_eq!(Pattern::open(&path).unwrap().0.population(), 3);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+/// Whatever is done to a file, reading it ends in an error or in a pattern that can be saved and read again.
+#[test]
+fn mutated_files_never_panic() {
+    let texts = SAMPLES.into_iter().chain([
+        "xp15_4r4z4r4",
+        "[M2]\n#R /2/3\n1 0 1 2 0\n2 1 0 0 1\n",
+        "[code]x=1,y=1,rule=/2/99:K9*+1,4 pA![/code]",
+    ]);
+    let mut seeds: Vec<Vec<u8>> = texts.map(Vec::from).collect();
+    seeds.extend([gzipped(GLIDER.as_bytes()), zipped(&[("a", GLIDER)])]);
+    let pieces = [
+        "\n",
+        "$",
+        "!",
+        "#",
+        "9",
+        "0",
+        "-",
+        "é",
+        "`",
+        " ",
+        "=",
+        "z",
+        "y",
+        ":",
+        "#P ",
+        "#R ",
+        "4611686018427387904",
+        "18446744073709551615",
+    ];
+    let rounds = std::env::var("LIFELIKE_FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    for_each_seed(rounds, |random| {
+        let mut bytes = seeds.choose(random).unwrap().clone();
+        for _ in 0..random.random_range(1..5) {
+            let start = random.random_range(0..=bytes.len());
+            let end = (start + random.random_range(0..3)).min(bytes.len());
+            let other = seeds.choose(random).unwrap();
+            let replacement = match random.random_range(0..4) {
+                0 => vec![random.random()],
+                1 => other[random.random_range(0..other.len())..].to_vec(),
+                2 => Vec::new(),
+                _ => pieces.choose(random).unwrap().as_bytes().to_vec(),
+            };
+            bytes.splice(start..end, replacement);
+        }
+        if let Ok(Loaded { pattern: read, .. }) = load(&bytes) {
+            assert_eq!(pattern(&to_text(&read, Format::Macrocell, &Progress::default()).unwrap()).cells, read.cells);
+        }
+    });
+}

@@ -1,0 +1,51 @@
+//! Conway's Game of Life and its relatives: read a [`Pattern`], advance it in a [`Universe`], write it again.
+//!
+//! ```
+//! use lifelike::{Pattern, Universe};
+//!
+//! let glider: Pattern = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(glider)?;
+//! universe.advance(4_000_000_000u64)?;
+//! assert_eq!(universe.pattern().bounds().map(|bounds| bounds.left), Some(1_000_000_000));
+//! # Ok::<(), lifelike::Error>(())
+//! ```
+//!
+//! Depend on the crate with `default-features = false` to leave out the window, and Bevy with it.
+
+#![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(dead_code, unused_imports, reason = "much of the editor serves only the window")
+)]
+
+mod analysis;
+#[cfg(feature = "gui")]
+mod app;
+#[doc(hidden)]
+pub mod cli;
+mod editor;
+mod engine;
+mod error;
+mod format;
+mod geometry;
+mod library;
+mod pattern;
+mod progress;
+pub mod reference;
+mod rule;
+mod start;
+mod terminal;
+#[cfg(test)]
+mod testing;
+mod text;
+mod universe;
+mod view;
+
+pub use engine::{EngineKind, Options};
+pub use error::{Error, ErrorKind};
+pub use geometry::Rect;
+/// The type of generation numbers.
+pub use num_bigint::BigUint;
+pub use pattern::Pattern;
+pub use rule::Rule;
+pub use universe::Universe;

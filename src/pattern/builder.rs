@@ -1,0 +1,201 @@
+//! Builds trees from rows of runs. The work follows the number of runs, however long or far apart they are.
+
+use super::Cells;
+use super::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
+use crate::error::{Error, Result};
+use crate::geometry::{COORDINATE_LIMIT, Position, coordinate_limit_error};
+
+/// About 4 GiB of nodes.
+const MOST_NODES: usize = 1 << 25;
+
+fn check_node_count(nodes: usize, most: usize) -> Result<()> {
+    if nodes > most {
+        return Err(Error::limit("the pattern is past the limit of 2^25 separate blocks"));
+    }
+    Ok(())
+}
+
+/// Copies of one node side by side. Coordinates count in nodes.
+struct Span {
+    row: i64,
+    start: i64,
+    end: i64,
+    node: Node,
+}
+
+/// Something that happens in one row of one column of leaves.
+struct Mark {
+    column: i64,
+    row: u8,
+    /// From this column on, the row starts or stops being full.
+    toggles: bool,
+    bits: u32,
+}
+
+#[derive(Default)]
+struct Plane {
+    marks: Vec<Mark>,
+    spans: Vec<Span>,
+}
+
+/// Takes runs from the top row down. Within a row they may come in any order, but must not overlap.
+#[derive(Default)]
+pub(crate) struct Builder {
+    band: i64,
+    planes: [Plane; 8],
+}
+
+impl Builder {
+    #[inline]
+    pub fn add_run(&mut self, (x, y): Position, length: u64, state: u8) -> Result<()> {
+        let end = x.checked_add_unsigned(length).filter(|&end| end - 1 <= COORDINATE_LIMIT);
+        let end = end.filter(|_| x >= -COORDINATE_LIMIT && y.unsigned_abs() <= COORDINATE_LIMIT as u64);
+        let Some(end) = end else { return Err(coordinate_limit_error()) };
+        if y >> LEAF_LEVEL != self.band {
+            self.finish_band()?;
+            self.band = y >> LEAF_LEVEL;
+        }
+        let row = (y as usize % LEAF_SIDE) as u8;
+        super::set_bits(state.into()).for_each(|plane| self.planes[plane].mark(row, x, end));
+        Ok(())
+    }
+
+    fn finish_band(&mut self) -> Result<()> {
+        self.planes.iter_mut().for_each(|plane| plane.finish_band(self.band));
+        check_node_count(self.planes.iter().map(|plane| plane.spans.len()).sum(), MOST_NODES)
+    }
+
+    pub fn finish(mut self) -> Result<Cells> {
+        self.finish_band()?;
+        assemble(self.planes.into_iter().map(|plane| plane.spans).collect(), MOST_NODES)
+    }
+}
+
+impl Plane {
+    #[inline]
+    fn mark(&mut self, row: u8, start: i64, end: i64) {
+        let (first, last) = (start >> LEAF_LEVEL, (end - 1) >> LEAF_LEVEL);
+        let (from_start, to_end) = (u32::MAX << (start & 31), u32::MAX >> (31 - ((end - 1) & 31)));
+        let bits = if first == last { from_start & to_end } else { from_start };
+        match self.marks.last_mut() {
+            Some(mark) if (mark.column, mark.row) == (first, row) => mark.bits |= bits,
+            _ => self.marks.push(Mark { column: first, row, toggles: false, bits }),
+        }
+        let toggles = last > first + 1;
+        if toggles {
+            self.marks.push(Mark { column: first + 1, row, toggles, bits: 0 });
+        }
+        if last > first {
+            self.marks.push(Mark { column: last, row, toggles, bits: to_end });
+        }
+    }
+
+    fn finish_band(&mut self, band: i64) {
+        self.marks.sort_by_key(|mark| mark.column);
+        let mut full_rows: Rows = [0; LEAF_SIDE];
+        let mut next_column = i64::MAX;
+        let mut push = |start, end, rows| {
+            let node = if start < end { Node::leaf(rows) } else { Node::Empty };
+            if !node.is_empty() {
+                self.spans.push(Span { row: band, start, end, node });
+            }
+        };
+        for marks in self.marks.chunk_by(|a, b| a.column == b.column) {
+            let column = marks[0].column;
+            push(next_column, column, full_rows);
+            marks.iter().filter(|mark| mark.toggles).for_each(|mark| full_rows[usize::from(mark.row)] ^= u32::MAX);
+            let mut rows = full_rows;
+            marks.iter().for_each(|mark| rows[usize::from(mark.row)] |= mark.bits);
+            next_column = column + 1;
+            push(column, next_column, rows);
+        }
+        self.marks.clear();
+    }
+}
+
+/// Takes whole leaves, in any order, from a source that is known to be within the limits.
+#[derive(Default)]
+pub(crate) struct Mosaic([Vec<Span>; 8]);
+
+impl Mosaic {
+    /// `column` and `row` count in leaves. Leaves given for the same place are merged.
+    pub fn add(&mut self, plane: usize, (column, row): Position, rows: Rows) {
+        let node = Node::leaf(rows);
+        if !node.is_empty() {
+            self.0[plane].push(Span { row, start: column, end: column + 1, node });
+        }
+    }
+
+    pub fn finish(mut self) -> Cells {
+        for spans in &mut self.0 {
+            spans.sort_unstable_by_key(|span| (span.row, span.start));
+            spans.dedup_by(|later, kept| {
+                let same_place = (later.row, later.start) == (kept.row, kept.start);
+                if same_place {
+                    kept.node = Node::leaf(std::array::from_fn(|y| kept.node.rows()[y] | later.node.rows()[y]));
+                }
+                same_place
+            });
+        }
+        assemble(self.0.into(), usize::MAX).expect("no limit was set")
+    }
+}
+
+/// Joins each plane's spans of leaves, sorted by row and then by column, into one tree.
+fn assemble(mut planes: Vec<Vec<Span>>, most_nodes: usize) -> Result<Cells> {
+    let spans = || planes.iter().flatten();
+    let Some(left) = spans().map(|span| span.start).min() else { return Ok(Cells::default()) };
+    let top = spans().map(|span| span.row).min().unwrap_or(0);
+    let extent = spans().map(|span| (span.end - left).max(span.row + 1 - top)).max().unwrap_or(1);
+    // Nodes start at multiples of their size, so that they stay in place from one generation to the next.
+    let half = (extent as u64).next_power_of_two().ilog2();
+    let (left, top, levels) = (left >> half << half, top >> half << half, half + 1);
+    let mut nodes = 0;
+    for spans in &mut planes {
+        for span in spans.iter_mut() {
+            (span.row, span.start, span.end) = (span.row - top, span.start - left, span.end - left);
+        }
+        for _ in 0..levels {
+            nodes += spans.len();
+            check_node_count(nodes, most_nodes)?;
+            *spans = parents(spans);
+        }
+    }
+    let (left, top) = (i128::from(left) << LEAF_LEVEL, i128::from(top) << LEAF_LEVEL);
+    let roots = planes.into_iter().map(|mut spans| spans.pop().map_or(Node::Empty, |span| span.node));
+    Ok(Cells::new(Frame { left, top, level: LEAF_LEVEL + levels }, roots.collect()))
+}
+
+fn parents(spans: &[Span]) -> Vec<Span> {
+    let mut parents = Vec::new();
+    for pair in spans.chunk_by(|a, b| a.row / 2 == b.row / 2) {
+        let (mut upper, mut lower) = pair.split_at(pair.partition_point(|span| span.row % 2 == 0));
+        let mut column = 0;
+        loop {
+            let ((nw, upper_change), (sw, lower_change)) = (seek(&mut upper, 2 * column), seek(&mut lower, 2 * column));
+            if upper.is_empty() && lower.is_empty() {
+                break;
+            }
+            let (ne, se) = (seek(&mut upper, 2 * column + 1).0, seek(&mut lower, 2 * column + 1).0);
+            let end = (upper_change.min(lower_change) / 2).max(column + 1);
+            let node = Node::branch([nw, ne, sw, se]);
+            if !node.is_empty() {
+                parents.push(Span { row: pair[0].row / 2, start: column, end, node });
+            }
+            column = end;
+        }
+    }
+    parents
+}
+
+/// Moves along a row of spans to a column. Gives the node there, and the column at which that may change.
+fn seek(row: &mut &[Span], column: i64) -> (Node, i64) {
+    while row.first().is_some_and(|span| span.end <= column) {
+        *row = &row[1..];
+    }
+    match row.first() {
+        None => (Node::Empty, i64::MAX),
+        Some(span) if span.start > column => (Node::Empty, span.start),
+        Some(span) => (span.node.clone(), span.end),
+    }
+}

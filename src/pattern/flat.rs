@@ -1,0 +1,95 @@
+//! Lists cells as blocks, runs or single cells, for the consumers that cannot use sharing.
+
+use super::node::{EMPTY_ROWS, LEAF_LEVEL, LEAF_SIDE, Rows};
+use super::{Cells, set_bits, state_in};
+use crate::geometry::Position;
+
+/// A leaf's worth of cells, not all in state 0.
+pub(crate) struct Block<'a> {
+    pub corner: Position,
+    pub occupied: &'a Rows,
+}
+
+/// Equal cells side by side.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub start: Position,
+    pub length: u64,
+    pub state: u8,
+}
+
+impl Cells {
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        let mut pending = vec![(self.occupied(), self.frame())];
+        std::iter::from_fn(move || {
+            loop {
+                let (node, frame) = pending.pop()?;
+                if node.is_empty() {
+                    continue;
+                }
+                if frame.level == LEAF_LEVEL {
+                    return Some(Block { corner: (frame.left as i64, frame.top as i64), occupied: node.rows() });
+                }
+                pending.extend((0..4).rev().map(|index| (&node.quarters()[index], frame.quarter(index))));
+            }
+        })
+    }
+
+    /// The rows of each bit of a block's states.
+    pub fn planes_of<'a>(&'a self, block: &Block<'a>) -> [&'a Rows; 8] {
+        let mut planes = [&EMPTY_ROWS; 8];
+        if self.depth() == 1 {
+            planes[0] = block.occupied;
+            return planes;
+        }
+        let frame = self.frame();
+        let (x, y) = (i128::from(block.corner.0) - frame.left, i128::from(block.corner.1) - frame.top);
+        (0..self.depth()).for_each(|plane| planes[plane] = self.planes()[plane].leaf_at(frame.level, x, y));
+        planes
+    }
+
+    /// Every cell that is not in state 0, block by block.
+    pub fn iter(&self) -> impl Iterator<Item = (Position, u8)> {
+        self.blocks().flat_map(|block| {
+            let planes = self.planes_of(&block);
+            let offsets = (0..LEAF_SIDE).flat_map(move |y| set_bits(block.occupied[y].into()).map(move |x| (x, y)));
+            offsets.map(move |(x, y)| ((block.corner.0 + x as i64, block.corner.1 + y as i64), state_in(&planes, x, y)))
+        })
+    }
+
+    /// Visits the longest runs of cells that are not in state 0, in reading order.
+    pub fn for_each_run<E>(&self, mut visit: impl FnMut(Run) -> Result<(), E>) -> Result<(), E> {
+        let mut blocks: Vec<_> = self.blocks().collect();
+        blocks.sort_unstable_by_key(|block| (block.corner.1, block.corner.0));
+        let mut open: Option<Run> = None;
+        for band in blocks.chunk_by(|a, b| a.corner.1 == b.corner.1) {
+            let band: Vec<_> = band.iter().map(|block| (block, self.planes_of(block))).collect();
+            for y in 0..LEAF_SIDE {
+                for (block, planes) in &band {
+                    let planes = &planes[..self.depth()];
+                    let mut remaining = block.occupied[y];
+                    while remaining != 0 {
+                        let x = remaining.trailing_zeros();
+                        let state = state_in(planes, x as usize, y);
+                        let matching = |rows: &Rows| if rows[y] >> x & 1 == 1 { rows[y] } else { !rows[y] };
+                        let length =
+                            (planes.iter().fold(remaining, |same, rows| same & matching(rows)) >> x).trailing_ones();
+                        remaining &= (u64::MAX << (x + length)) as u32;
+                        let start = (block.corner.0 + i64::from(x), block.corner.1 + y as i64);
+                        match &mut open {
+                            Some(run)
+                                if run.state == state && (run.start.0 + run.length as i64, run.start.1) == start =>
+                            {
+                                run.length += u64::from(length);
+                            }
+                            _ => {
+                                open.replace(Run { start, length: length.into(), state }).map_or(Ok(()), &mut visit)?
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        open.map_or(Ok(()), visit)
+    }
+}

@@ -1,0 +1,170 @@
+//! Cells in transit between files, engines and the screen: blocks with sharing, never a list of cells.
+
+mod algebra;
+mod builder;
+mod cells;
+mod flat;
+pub(crate) mod node;
+pub(crate) mod soup;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigUint;
+
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::rule::{Family, Rule};
+use crate::text::counted;
+pub(crate) use builder::{Builder, Mosaic};
+pub(crate) use cells::Cells;
+
+/// The indices of a word's set bits, lowest first.
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        index
+    })
+}
+
+/// The state of one cell of a leaf, given the leaf's rows for each bit.
+#[inline]
+pub(crate) fn state_in(planes: &[&node::Rows], x: usize, y: usize) -> u8 {
+    planes.iter().rev().fold(0, |state, rows| state << 1 | (rows[y] >> x & 1) as u8)
+}
+
+/// The words that travel with a pattern. An empty string stands for none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Notes {
+    pub name: String,
+    pub author: String,
+    pub comments: Vec<String>,
+}
+
+/// Cells with their rule, generation and notes. Cloning one is cheap, whatever its size.
+///
+/// ```
+/// let glider: lifelike::Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.population(), 5);
+/// # Ok::<(), lifelike::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pattern {
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    pub(crate) generation: BigUint,
+    pub(crate) notes: Notes,
+}
+
+impl Pattern {
+    /// A pattern at generation 0 with these `(x, y)` alive. Fails if one lies outside the rule's grid.
+    pub fn from_cells(rule: Rule, alive: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        Self::new(Cells::from_positions(alive)?, rule).checked()
+    }
+
+    /// The rule and grid.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The generation that the cells are at.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The pattern's name, or an empty string.
+    pub fn name(&self) -> &str {
+        &self.notes.name
+    }
+
+    /// The pattern's author, or an empty string.
+    pub fn author(&self) -> &str {
+        &self.notes.author
+    }
+
+    /// The lines of the pattern's comments.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.notes.comments.iter().map(String::as_str)
+    }
+
+    /// The number of cells that are not in state 0.
+    pub fn population(&self) -> u128 {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle around the cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// The state of one cell.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.cells.state_at((x, y))
+    }
+
+    /// The `(x, y)` and state of every cell that is not in state 0, in no set order.
+    pub fn cells(&self) -> impl Iterator<Item = ((i64, i64), u8)> {
+        self.cells.iter()
+    }
+
+    /// The same cells under another rule. Fails if a cell's state or position does not exist there.
+    ///
+    /// A History pattern is converted to a two-state rule by keeping its odd, live states.
+    pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        let mut pattern = Self { rule, ..self.clone() };
+        if self.rule.family == Family::History && rule.family != Family::History {
+            pattern.cells = self.live_cells();
+        }
+        if pattern.cells_in_states(|state| u16::from(state) >= rule.states()) > 0 {
+            let states = rule.states();
+            return Err(Error::invalid(format!("the pattern has states that {rule}, with {states} states, lacks")));
+        }
+        pattern.checked()
+    }
+
+    pub(crate) fn new(cells: Cells, rule: Rule) -> Self {
+        Self { cells, rule, generation: BigUint::ZERO, notes: Notes::default() }
+    }
+
+    /// Refuses cells outside the grid, which would otherwise vanish without a word.
+    pub(crate) fn checked(self) -> Result<Self> {
+        match self.cells.outside(self.rule.topology.extent()).population() {
+            0 => Ok(self),
+            lost => {
+                let (lost, grid) = (counted(lost, "cell"), self.rule.topology);
+                Err(Error::invalid(format!("the pattern does not fit the grid `{grid}`: {lost} would be outside")))
+            }
+        }
+    }
+
+    /// The pattern moved to the origin, if it reaches outside a rule's grid where it is.
+    pub(crate) fn centred_to_fit(&self, rule: &Rule) -> Option<Self> {
+        let (x, y) = self.bounds().filter(|&bounds| !rule.topology.extent().encloses(bounds))?.centre();
+        Some(Self { cells: self.cells.moved(-i128::from(x), -i128::from(y)).ok()?, ..self.clone() })
+    }
+
+    /// What a view should take in: the whole of a finite grid, unless the cells would be lost in it.
+    pub(crate) fn extent(&self) -> Option<Rect> {
+        let (grid, bounds) = (self.rule.topology, self.bounds());
+        let longest_side = bounds.map_or(0, |bounds| bounds.width().max(bounds.height()));
+        let is_in_proportion = u64::from(grid.width.max(grid.height)) <= longest_side.saturating_mul(4).max(256);
+        if grid.width.min(grid.height) > 0 && is_in_proportion { Some(grid.extent()) } else { bounds }
+    }
+
+    pub(crate) fn cells_in_states(&self, wanted: impl Fn(u8) -> bool) -> u128 {
+        if !(1..1u16 << self.cells.depth()).any(|state| wanted(state as u8)) {
+            return 0;
+        }
+        self.cells.with_states(|state| wanted(state).into()).population()
+    }
+
+    /// The cells that count as live neighbours, all in state 1.
+    pub(crate) fn live_cells(&self) -> Cells {
+        self.cells.with_states(|state| self.rule.is_alive(state).into())
+    }
+
+    /// Whether the generation is odd, which decides the background of a strobing rule.
+    pub(crate) fn is_odd(&self) -> bool {
+        self.generation.bit(0)
+    }
+}

@@ -1,0 +1,158 @@
+//! An immutable quadtree of bits whose nodes are shared between trees and within one.
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+
+pub(crate) const LEAF_LEVEL: u32 = 5;
+pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+
+/// A square of bits. Bit x of row y is the cell (x, y).
+pub(crate) type Rows = [u32; LEAF_SIDE];
+
+pub(crate) static EMPTY_ROWS: Rows = [0; LEAF_SIDE];
+static EMPTY_QUARTERS: [Node; 4] = [Node::Empty, Node::Empty, Node::Empty, Node::Empty];
+
+/// A square of side 2^level. The level is known to whoever holds the node.
+#[derive(Clone, Default)]
+pub(crate) enum Node {
+    #[default]
+    Empty,
+    Leaf(Arc<Leaf>),
+    Branch(Arc<Branch>),
+}
+
+pub(crate) struct Leaf {
+    rows: Rows,
+    population: u32,
+}
+
+pub(crate) struct Branch {
+    /// North-west, north-east, south-west, south-east.
+    quarters: [Node; 4],
+    population: u128,
+    leaves: u64,
+}
+
+impl Node {
+    pub fn leaf(rows: Rows) -> Self {
+        match rows.iter().map(|row| row.count_ones()).sum() {
+            0 => Self::Empty,
+            population => Self::Leaf(Arc::new(Leaf { rows, population })),
+        }
+    }
+
+    pub fn branch(quarters: [Node; 4]) -> Self {
+        // Saturation takes a tree far past the coordinate limit, which is refused before anyone counts it.
+        let population = quarters.iter().map(Node::population).fold(0, u128::saturating_add);
+        let leaves = quarters.iter().map(Node::leaves).fold(0, u64::saturating_add);
+        if population == 0 { Self::Empty } else { Self::Branch(Arc::new(Branch { quarters, population, leaves })) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+
+    pub fn population(&self) -> u128 {
+        match self {
+            Self::Empty => 0,
+            Self::Leaf(leaf) => leaf.population.into(),
+            Self::Branch(branch) => branch.population,
+        }
+    }
+
+    /// How many leaves the tree would have without sharing.
+    pub fn leaves(&self) -> u64 {
+        match self {
+            Self::Empty => 0,
+            Self::Leaf(_) => 1,
+            Self::Branch(branch) => branch.leaves,
+        }
+    }
+
+    /// The rows of a node at the leaf level.
+    pub fn rows(&self) -> &Rows {
+        if let Self::Leaf(leaf) = self { &leaf.rows } else { &EMPTY_ROWS }
+    }
+
+    /// The quarters of a node above the leaf level.
+    pub fn quarters(&self) -> &[Node; 4] {
+        if let Self::Branch(branch) = self { &branch.quarters } else { &EMPTY_QUARTERS }
+    }
+
+    /// An identity for memo tables, good for as long as the node is held.
+    pub fn address(&self) -> usize {
+        match self {
+            Self::Empty => 0,
+            Self::Leaf(leaf) => Arc::as_ptr(leaf).addr(),
+            Self::Branch(branch) => Arc::as_ptr(branch).addr(),
+        }
+    }
+
+    /// The leaf that holds the cell at (x, y) from the node's corner.
+    pub fn leaf_at(&self, level: u32, x: i128, y: i128) -> &Rows {
+        let quarter = |bit: u32| ((y >> bit & 1) * 2 + (x >> bit & 1)) as usize;
+        (LEAF_LEVEL..level).rev().fold(self, |node, bit| &node.quarters()[quarter(bit)]).rows()
+    }
+
+    /// The number of empty columns (`axis` 0) or rows (`axis` 1) at the near or far side of a non-empty node.
+    pub fn margin(&self, level: u32, axis: usize, far: bool) -> i128 {
+        let mut frontier = vec![self];
+        let mut margin = 0;
+        for half in (LEAF_LEVEL..level).rev() {
+            let occupied_on = |side: bool| -> Vec<&Node> {
+                let quarters = frontier.iter().flat_map(|node| node.quarters().iter().enumerate());
+                let on_side = quarters.filter(|(index, node)| (index >> axis & 1 == 1) == side && !node.is_empty());
+                on_side.map(|(_, node)| node).collect()
+            };
+            let mut next = occupied_on(far);
+            if next.is_empty() {
+                next = occupied_on(!far);
+                margin += 1 << half;
+            }
+            next.sort_unstable_by_key(|node| node.address());
+            next.dedup_by_key(|node| node.address());
+            frontier = next;
+        }
+        let rows = frontier.iter().flat_map(|leaf| leaf.rows().iter().enumerate());
+        let used = rows.fold(0, |used, (y, &row)| used | if axis == 0 { row } else { u32::from(row != 0) << y });
+        margin + i128::from(if far { used.leading_zeros() } else { used.trailing_zeros() })
+    }
+
+    /// The memory held by the nodes that are neither in `seen` nor at the same place in `base`.
+    pub fn bytes_beyond(&self, base: &Node, seen: &mut HashSet<usize>) -> usize {
+        const ALLOCATION_OVERHEAD: usize = 32;
+        if self.is_empty() || self.address() == base.address() || !seen.insert(self.address()) {
+            return 0;
+        }
+        let Self::Branch(branch) = self else { return size_of::<Leaf>() + ALLOCATION_OVERHEAD };
+        let below = branch.quarters.iter().zip(base.quarters()).map(|(own, base)| own.bytes_beyond(base, seen));
+        size_of::<Branch>() + ALLOCATION_OVERHEAD + below.sum::<usize>()
+    }
+}
+
+/// Where a root node lies in cell space. It may overhang the coordinate limit, hence the wide corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frame {
+    pub left: i128,
+    pub top: i128,
+    pub level: u32,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self { left: 0, top: 0, level: LEAF_LEVEL }
+    }
+}
+
+impl Frame {
+    pub fn side(self) -> i128 {
+        1 << self.level
+    }
+
+    pub fn quarter(self, index: usize) -> Self {
+        let half = self.side() / 2;
+        let (column, row) = ((index & 1) as i128, (index >> 1) as i128);
+        Self { left: self.left + column * half, top: self.top + row * half, level: self.level - 1 }
+    }
+}

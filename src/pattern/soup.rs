@@ -1,0 +1,52 @@
+//! Random soups. A seed gives the same cells on every machine and in every release, so the generator is
+//! a named one and only its raw output is used.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::node::LEAF_SIDE;
+use super::{Cells, Mosaic};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+
+const MOST_CELLS: u128 = 1 << 32;
+const MOST_PICKED_CELLS: u128 = 1 << 26;
+
+/// Each cell of the area, in reading order, is alive with probability `density`.
+pub(crate) fn uniform(area: Rect, density: f64, seed: u64) -> Result<Cells> {
+    if area.area() > MOST_CELLS || area.width().max(area.height()) > 1 << 24 {
+        return Err(Error::limit("the soup is past the limit of 2^32 cells, and 2^24 along a side"));
+    }
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let threshold = (density * (1u64 << 53) as f64) as u64;
+    let (width, height) = (area.width() as usize, area.height() as usize);
+    let mut mosaic = Mosaic::default();
+    for top in (0..height).step_by(LEAF_SIDE) {
+        let mut band = vec![[0u32; LEAF_SIDE]; width.div_ceil(LEAF_SIDE)];
+        for y in 0..LEAF_SIDE.min(height - top) {
+            for (rows, left) in band.iter_mut().zip((0..width).step_by(LEAF_SIDE)) {
+                let columns = 0..LEAF_SIDE.min(width - left);
+                rows[y] = columns.fold(0, |row, x| row | u32::from(random.next_u64() >> 11 < threshold) << x);
+            }
+        }
+        let row = (top / LEAF_SIDE) as i64;
+        band.into_iter().zip(0..).for_each(|(rows, column)| mosaic.add(0, (column, row), rows));
+    }
+    mosaic.finish().moved(area.left.into(), area.top.into())
+}
+
+/// k random cells of the area, which may repeat, with k uniform below half of the area.
+pub(crate) fn picked(area: Rect, seed: u64) -> Result<Cells> {
+    if area.area() > MOST_PICKED_CELLS {
+        return Err(Error::limit("the paper preset's square is past the limit of 2^26 cells"));
+    }
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut below = |bound: u64| ((u128::from(random.next_u64()) * u128::from(bound)) >> 64) as i64;
+    let picks = below((area.area() as u64).div_ceil(2));
+    Cells::from_positions((0..picks).map(|_| (area.left + below(area.width()), area.top + below(area.height()))))
+}
+
+/// A seed short enough to read out and type in again.
+pub(crate) fn fresh_seed() -> u64 {
+    rand::random_range(1..1_000_000_000)
+}

@@ -1,0 +1,55 @@
+//! The canonical spelling of a rule, which is the one that Golly reads.
+
+use std::fmt;
+
+use super::hensel::classes_with;
+use super::{Arrangement, CENTRE, Family, Neighbourhood, Rule, Table, map};
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let has_conditions = self.is_totalistic() || self.is_isotropic();
+        let (birth, survival) = (self.conditions(0), self.conditions(CENTRE));
+        let suffix = self.neighbourhood.suffix();
+        let is_moore = self.neighbourhood == Neighbourhood::Moore;
+        match (self.family, map::wolfram_number(&self.table)) {
+            (Family::Generations(states), _) if has_conditions => write!(out, "{survival}/{birth}/{states}{suffix}"),
+            (Family::Generations(states), _) => write!(out, "{}/{states}", map::encode(self)),
+            (Family::History, _) if self.table == Table::life() => write!(out, "Life"),
+            _ if has_conditions => write!(out, "B{birth}/S{survival}{suffix}"),
+            (Family::TwoState, Some(number)) if is_moore => write!(out, "W{number}"),
+            // History is read as a suffix on a two-state rule, so its MAP is spelled as one.
+            _ => write!(out, "{}", map::encode(&Rule { family: Family::TwoState, ..*self })),
+        }?;
+        if self.family == Family::History {
+            write!(out, "History")?;
+        }
+        write!(out, "{}", self.topology)
+    }
+}
+
+impl Rule {
+    /// The digits and letters under which a cell with this centre is alive next.
+    fn conditions(&self, centre: Arrangement) -> String {
+        let mut text = String::new();
+        for count in 0..=self.neighbourhood.size() {
+            let digit = count.to_string();
+            if self.neighbourhood != Neighbourhood::Moore {
+                let example =
+                    (0..512).find(|&cells| cells & CENTRE == centre && self.neighbourhood.count(cells) == count);
+                text.extend(example.filter(|&cells| self.table.holds(cells)).map(|_| digit));
+                continue;
+            }
+            let (with, without): (Vec<_>, Vec<_>) =
+                classes_with(count).partition(|class| self.table.holds(class.picture | centre));
+            let letters =
+                |classes: &[super::hensel::Class]| classes.iter().filter_map(|class| class.letter).collect::<String>();
+            text += &match (with.len(), without.len()) {
+                (0, _) => continue,
+                (_, 0) => digit,
+                (present, absent) if present <= absent + 1 => format!("{digit}{}", letters(&with)),
+                _ => format!("{digit}-{}", letters(&without)),
+            };
+        }
+        text
+    }
+}

@@ -1,0 +1,143 @@
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::topology::{Edges, Surface};
+use super::*;
+use crate::testing::{Random, for_each_seed};
+
+/// A rule of any family and notation on the unbounded plane.
+pub fn random_rule(random: &mut Random) -> Rule {
+    use Neighbourhood::*;
+    let neighbourhood = *[Moore, Moore, Moore, VonNeumann, Hexagonal].choose(random).unwrap();
+    let states = *[3, 4, 5, 8, 21, 256].choose(random).unwrap();
+    let families = [Family::TwoState, Family::TwoState, Family::Generations(states), Family::History];
+    let family = *families.choose(random).unwrap();
+    let answers: Vec<bool> = (0..512).map(|_| random.random_bool(0.35)).collect();
+    let b0 = family == Family::TwoState && random.random_bool(0.3);
+    let notation = random.random_range(0..7);
+    let wolfram = map::wolfram_table(random.random::<u8>() & !1);
+    let table = Table::from_fn(|cells| match notation {
+        0 if neighbourhood == Moore => Table::life().holds(cells),
+        1 if neighbourhood == Moore => wolfram.holds(cells),
+        _ if cells & (neighbourhood.mask() | CENTRE) == 0 => b0,
+        2 | 3 if neighbourhood == Moore => answers[cells & CENTRE | hensel::picture_of(cells)],
+        4 => answers[cells & (neighbourhood.mask() | CENTRE)],
+        _ => answers[cells & CENTRE | neighbourhood.count(cells) as usize],
+    });
+    Rule { table, neighbourhood, family, topology: Topology::default() }
+}
+
+pub fn random_topology(random: &mut Random) -> Topology {
+    let edges = *[Edges::TopAndBottom, Edges::LeftAndRight].choose(random).unwrap();
+    let surfaces = [
+        Surface::Plane,
+        Surface::Torus { shift: None },
+        Surface::Torus { shift: Some((edges, random.random_range(-60..60))) },
+        Surface::Klein { twisted: edges, shifted: random.random() },
+        Surface::Cross,
+        Surface::Sphere,
+    ];
+    let mut side = || *[0, 1, 2, 3, 7, 16, 31, 47, 48, 95, 96, 97, 98, 100].choose(random).unwrap();
+    let (width, height) = (side(), side());
+    let surface = *surfaces.choose(random).unwrap();
+    Topology::new(surface, width, height).or_else(|_| Topology::new(surface, width + 1, height + 1)).unwrap()
+}
+
+#[test]
+fn spellings_read_to_one_form() {
+    let life_map = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    let groups: &[(&str, &[&str])] = &[
+        ("B3/S23", &["b3/s23", "B3S23", "S23/B3", "B33/S32", "23/3", " B3 / S23 ", "LIFE", "conway's life"]),
+        ("B3/S23", &[life_map, "23/3/2", "B3/23", "B3/S23:T0,0"]),
+        ("B3/S", &["B3", "/3"]),
+        ("B/S23", &["S23", "23/"]),
+        ("B3/S23-a", &["B3_S23-a", "b3s23-A"]),
+        ("B2-a/S", &["B2cekin"]),
+        ("B4aceikny/S", &["B4-qjrtwz"]),
+        ("345/2/4", &["B2/S345/4", "B2/S345/C4", "B2/S345/G4", "g4b2s345", "StarWars"]),
+        ("/2/3", &["Brian’s Brain", "briansbrain"]),
+        ("/2/3V", &["B2/S/3v"]),
+        ("B3678/S34678", &["Day & Night", "day and night"]),
+        ("LifeHistory:T31,20", &["b3/s23history:t31,20", "lifehistory:T31,20"]),
+        ("B36/S23History", &["HighLifeHistory"]),
+        ("W30", &["w30", "Rule 30"]),
+        ("B2/S34H:P5,5", &["34/2h:p5"]),
+        ("B3/S23:K10,8*", &["Life:K10,8"]),
+        ("B3/S23:K10*+1,8", &["Life:K10*+3,8"]),
+        ("B3/S23:K11*,8", &["Life:K11*+1,8"]),
+        ("B3/S23:T10,8-3", &["Life:T10+0,8-11"]),
+    ];
+    for (canonical, spellings) in groups {
+        for spelling in spellings.iter().chain([canonical]) {
+            assert_eq!(spelling.parse::<Rule>().map(|rule| rule.to_string()).as_deref(), Ok(*canonical));
+        }
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    for (text, cause) in [
+        ("B39/S23", "at most 8 neighbours"),
+        ("B5/S2V", "at most 4 neighbours"),
+        ("B2z", "2 takes the letters a, c, e, i, k, n"),
+        ("B3/S2-", "needs letters"),
+        ("3", "needs a B"),
+        ("", "empty"),
+        ("B3/B4", "twice"),
+        ("B0/S2/5", "cannot have B0"),
+        ("23/3/257", "2 to 256"),
+        ("W31", "even"),
+        ("MAPabc", "86, 22 or 6"),
+        ("WireWorld", "rule tables"),
+        ("Banks-I", "rule tables"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("LifeSuper", "Super"),
+        ("B2o/S2mH", "letters"),
+        ("Life:S5,5", "one size"),
+        ("Life:T0+1,5", "infinite"),
+        ("Life:T3000000000", "limit"),
+        ("Life:é", "starts with"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn the_classes_cover_every_arrangement() {
+    assert_eq!(hensel::CLASSES.len(), 51);
+    assert!((0..512).all(|cells| hensel::picture_of(cells).count_ones() == Neighbourhood::Moore.count(cells)));
+}
+
+#[test]
+fn named_rules_read_by_name() {
+    for rule in named::NAMED_RULES {
+        assert_eq!(rule.name.parse::<Rule>(), Ok(rule.notation.parse().unwrap()));
+    }
+}
+
+#[test]
+fn rules_survive_a_round_trip() {
+    for_each_seed(400, |random| {
+        let rule = Rule { topology: random_topology(random), ..random_rule(random) };
+        assert_eq!(rule.to_string().parse(), Ok(rule), "{rule}");
+    });
+}
+
+#[test]
+fn edges_join_as_in_golly() {
+    // Each grid is 10 × 8 (the sphere 10 × 10), so x spans -5..=4 and y -4..=3.
+    for (grid, outside, seen) in [
+        ("P10,8", (5, 0), None),
+        ("T10,8", (5, -5), Some((-5, 3))),
+        ("T10+2,8", (0, -5), Some((-2, 3))),
+        ("T10,8+2", (5, 0), Some((-5, 2))),
+        ("K10*,8", (-5, 4), Some((4, -4))),
+        ("K10*+1,8", (-5, 4), Some((3, -4))),
+        ("C10,8", (5, -4), Some((-5, 3))),
+        ("C10,8", (5, 4), Some((4, 3))),
+        ("S10", (2, -6), Some((-5, 2))),
+    ] {
+        assert_eq!(Topology::parse(grid).unwrap().seen_at(outside), seen, "{grid}");
+    }
+}

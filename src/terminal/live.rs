@@ -1,0 +1,156 @@
+//! The interactive view: each frame replaces the last, and keys steer it.
+
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+
+use super::glyphs::{self, Zoom};
+use super::screen::Screen;
+use super::{ALL_DEAD, heading};
+use crate::editor::pace::Pace;
+use crate::editor::{Editor, Notice};
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::geometry::{Position, Rect, clamped_coordinate};
+use crate::start::Start;
+use crate::view::theme::Theme;
+
+const TICK: Duration = Duration::from_micros(16_667);
+const KEYS: &str = "Space step  b back  arrows pan  [ ] zoom  f fit  +/- speed  q quit";
+/// The heading and the blank line below it.
+const TOP_LINES: usize = 2;
+
+struct View {
+    editor: Editor,
+    centre: Position,
+    zoom: Zoom,
+    /// Until the user steers, the view keeps this area fitted to the terminal.
+    fitted: Option<Rect>,
+    /// The terminal's columns and rows.
+    size: (usize, usize),
+}
+
+impl View {
+    /// The room for cells. The line of keys gives way if only that lets the area fit closer.
+    fn room(&self) -> (usize, usize) {
+        let (columns, rows) = (self.size.0, self.size.1.saturating_sub(TOP_LINES).max(1));
+        let tight = self.fitted.is_some_and(|area| area.height() == rows as u64);
+        (columns, if tight || rows < 3 { rows } else { rows - 1 })
+    }
+
+    fn frame(&mut self) -> Vec<String> {
+        let (pattern, (mut columns, mut rows)) = (self.editor.pattern(), self.room());
+        if let Some(area) = self.fitted {
+            (self.centre, self.zoom) = (area.centre(), Zoom::fitting(area, (columns, rows)));
+            if area == pattern.rule.topology.extent() {
+                let (across, down) = self.zoom.cells_per_character();
+                columns = u128::from(area.width()).div_ceil(across as u128) as usize;
+                rows = u128::from(area.height()).div_ceil(down as u128) as usize;
+            }
+        }
+        let mut lines = vec![heading(pattern, self.editor.pace.stop_at.as_ref()), String::new()];
+        lines.extend(glyphs::draw(
+            pattern,
+            self.centre,
+            (columns, rows),
+            self.zoom,
+            Some(&Theme::Dark.palette(&pattern.rule)),
+        ));
+        lines
+    }
+
+    fn pan(&mut self, columns: i128, rows: i128) {
+        let (across, down) = self.zoom.cells_per_character();
+        let moved = |middle: i64, by: i128| clamped_coordinate(i128::from(middle) + by);
+        (self.centre, self.fitted) =
+            ((moved(self.centre.0, columns * across), moved(self.centre.1, rows * down)), None);
+    }
+
+    fn obey(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::Enter | KeyCode::Char('p') => self.editor.toggle_running(),
+            KeyCode::Char(' ' | 'n') => self.editor.step(1u8.into()),
+            KeyCode::Char('b') | KeyCode::Backspace => self.editor.step_back(),
+            KeyCode::Char('r') => self.editor.reset(),
+            KeyCode::Char('+' | '=') => self.editor.pace.speed = self.editor.pace.speed.faster(),
+            KeyCode::Char('-') => self.editor.pace.speed = self.editor.pace.speed.slower(),
+            KeyCode::Left | KeyCode::Char('h') => self.pan(-8, 0),
+            KeyCode::Right | KeyCode::Char('l') => self.pan(8, 0),
+            KeyCode::Up | KeyCode::Char('k') => self.pan(0, -4),
+            KeyCode::Down | KeyCode::Char('j') => self.pan(0, 4),
+            KeyCode::Char('[') => (self.zoom, self.fitted) = (self.zoom.further(), None),
+            KeyCode::Char(']') => (self.zoom, self.fitted) = (self.zoom.closer(), None),
+            KeyCode::Char('f') => self.fitted = self.editor.pattern().extent(),
+            _ => {}
+        }
+    }
+
+    /// Runs until the user quits or the run is over.
+    fn watch(&mut self, screen: &mut Screen, interrupted: &AtomicBool) -> Result<()> {
+        let (mut last_tick, mut drawn) = (Instant::now(), None);
+        while !interrupted.load(Ordering::Relaxed) {
+            self.editor
+                .start_due(std::mem::replace(&mut last_tick, Instant::now()).elapsed().min(2 * TICK).as_secs_f64());
+            self.editor.collect(TICK);
+            if let Some(Notice::Error(message)) = self.editor.notices.pop() {
+                return Err(Error::limit(message));
+            }
+            let state = Some((self.editor.version(), self.editor.is_running()));
+            if std::mem::replace(&mut drawn, state) != state {
+                let mut lines = self.frame();
+                lines.push(format!("Enter {}  {KEYS}", if self.editor.is_running() { "pause" } else { "run" }));
+                lines.truncate(self.size.1);
+                screen.show(lines).map_err(Error::io)?;
+            }
+            let pattern = self.editor.pattern();
+            if pattern.cells.is_empty() || self.editor.pace.stop_at.as_ref() == Some(&pattern.generation) {
+                return Ok(());
+            }
+            let wait = if self.editor.is_active() { TICK.saturating_sub(last_tick.elapsed()) } else { 12 * TICK };
+            if !event::poll(wait).map_err(Error::io)? {
+                continue;
+            }
+            match event::read().map_err(Error::io)? {
+                Event::Key(KeyEvent { code: KeyCode::Char('c'), modifiers: KeyModifiers::CONTROL, .. }) => break,
+                Event::Key(KeyEvent { code: KeyCode::Char('q') | KeyCode::Esc, .. }) => return Ok(()),
+                Event::Key(key) if !key.is_release() => self.obey(key.code),
+                Event::Resize(columns, rows) => {
+                    self.size = (columns.into(), rows.into());
+                    screen.forget();
+                }
+                _ => {}
+            }
+            drawn = None;
+        }
+        Err(Error::cancelled())
+    }
+}
+
+pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, interrupted.clone()).map_err(Error::io)?;
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, interrupted.clone()).map_err(Error::io)?;
+    }
+    let mut editor = Editor::new(start.pattern.clone(), None, options)?;
+    editor.pace = pace;
+    editor.run();
+    let size = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
+    let mut view = View {
+        editor,
+        centre: (0, 0),
+        zoom: Zoom::LETTERS,
+        fitted: start.area(),
+        size: (size.0.into(), size.1.into()),
+    };
+    view.watch(&mut Screen::take_over().map_err(Error::io)?, &interrupted)?;
+
+    // The last frame stays behind on the ordinary screen.
+    let mut lines = view.frame();
+    lines.extend(view.editor.pattern().cells.is_empty().then(|| ALL_DEAD.to_owned()));
+    writeln!(std::io::stdout(), "{}", lines.join("\n")).map_err(Error::io)
+}

@@ -1,0 +1,114 @@
+//! A pattern in motion.
+
+use std::cell::OnceCell;
+use std::sync::atomic::AtomicBool;
+
+use num_bigint::BigUint;
+
+use crate::engine::{self, Control, Engine, Options};
+use crate::error::Result;
+use crate::pattern::{Cells, Pattern};
+use crate::text::{GENERATION_BITS, generation_limit_error};
+
+/// A pattern and the engine that advances it.
+///
+/// ```
+/// use lifelike::{Pattern, Universe};
+///
+/// let mut universe = Universe::new("b2o$2o$bo!".parse::<Pattern>()?)?;
+/// universe.advance(1103u32)?;
+/// assert_eq!(universe.pattern().population(), 116);
+/// # Ok::<(), lifelike::Error>(())
+/// ```
+pub struct Universe {
+    /// The rule, generation and notes. Its cells are always empty.
+    outline: Pattern,
+    /// Read from the engine when first asked for. Always present while the engine is not loaded.
+    cells: OnceCell<Cells>,
+    engine: Box<dyn Engine>,
+    /// Loading waits for the first step, so that merely converting a pattern costs nothing.
+    loaded: bool,
+    options: Options,
+}
+
+impl Universe {
+    /// A universe with the default [`Options`].
+    pub fn new(pattern: Pattern) -> Result<Self> {
+        Self::with_options(pattern, Options::default())
+    }
+
+    /// Fails if the engine that the options name cannot run the pattern's rule.
+    pub fn with_options(mut pattern: Pattern, options: Options) -> Result<Self> {
+        let engine = engine::create(pattern.rule, &options)?;
+        let cells = std::mem::take(&mut pattern.cells).into();
+        Ok(Self { outline: pattern, cells, engine, loaded: false, options })
+    }
+
+    /// Runs exactly this many generations. After an error the universe holds the last one that was finished.
+    pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<()> {
+        self.advance_or_cancel(generations, &AtomicBool::new(false))
+    }
+
+    /// Like [`advance`](Self::advance), but ends with an error soon after another thread sets `cancel`.
+    pub fn advance_or_cancel(&mut self, generations: impl Into<BigUint>, cancel: &AtomicBool) -> Result<()> {
+        self.advance_reporting(&generations.into(), cancel, |_| {})
+    }
+
+    /// The generation that has been reached.
+    pub fn generation(&self) -> &BigUint {
+        &self.outline.generation
+    }
+
+    /// A copy of the present generation.
+    pub fn pattern(&self) -> Pattern {
+        Pattern { cells: self.cells.get_or_init(|| self.engine.cells()).clone(), ..self.outline.clone() }
+    }
+
+    /// Calls `report` at every generation that the engine stops at on the way.
+    pub(crate) fn advance_reporting(
+        &mut self,
+        generations: &BigUint,
+        cancel: &AtomicBool,
+        mut report: impl FnMut(&Self),
+    ) -> Result<()> {
+        let target = self.generation() + generations;
+        if target.bits() > GENERATION_BITS {
+            return Err(generation_limit_error());
+        }
+        while *self.generation() < target {
+            let control = Control::new(cancel, &self.options);
+            if let Some(cells) = self.cells.get().filter(|_| !self.loaded) {
+                self.engine.load(cells, self.outline.is_odd(), &control)?;
+                self.loaded = true;
+            }
+            let done = self.engine.step(&(&target - self.generation()), &control)?;
+            self.outline.generation += done;
+            self.cells.take();
+            report(self);
+        }
+        Ok(())
+    }
+
+    /// Starts again from another pattern, keeping as much of the engine's state as still applies.
+    pub(crate) fn replace(&mut self, mut pattern: Pattern) -> Result<()> {
+        if pattern.rule != self.outline.rule {
+            *self = Self::with_options(pattern, self.options)?;
+            return Ok(());
+        }
+        let cells = std::mem::take(&mut pattern.cells);
+        self.loaded &=
+            self.cells.get().is_some_and(|own| own.is_copy_of(&cells)) && pattern.is_odd() == self.outline.is_odd();
+        (self.outline, self.cells) = (pattern, cells.into());
+        Ok(())
+    }
+
+    pub(crate) fn engine_name(&self) -> &'static str {
+        self.engine.name()
+    }
+}
+
+impl std::fmt::Debug for Universe {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} at generation {} on {}", self.outline.rule, self.generation(), self.engine_name())
+    }
+}

@@ -1,0 +1,9 @@
+//! From cells to pictures, with no window needed.
+
+pub(crate) mod export;
+pub(crate) mod follow;
+pub(crate) mod raster;
+#[cfg(test)]
+mod tests;
+pub(crate) mod theme;
+pub(crate) mod viewport;
