@@ -2,8 +2,10 @@
 
 pub(crate) mod ash;
 pub(crate) mod census;
+pub(crate) mod fate;
 mod growth;
 pub(crate) mod identify;
+pub(crate) mod inventory;
 pub(crate) mod object_at;
 mod orbit;
 pub(crate) mod search;

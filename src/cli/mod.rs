@@ -136,9 +136,9 @@ fn window(arguments: WindowArguments) -> Result<()> {
     let mut pace = start.pace();
     pace.speed = arguments.speed.unwrap_or(pace.speed);
     #[cfg(feature = "gui")]
-    let obstacle = match crate::app::obstacle() {
-        None => return crate::app::run(start, pace, options, arguments.measure),
-        Some(obstacle) => obstacle,
+    let obstacle = match crate::app::with_window() {
+        Ok(app) => return crate::app::run(app, start, pace, options, arguments.measure),
+        Err(obstacle) => obstacle,
     };
     #[cfg(not(feature = "gui"))]
     let obstacle = "this build of Lifelike has no window";

@@ -12,7 +12,7 @@ use crate::geometry::Rect;
 use crate::start::Preset;
 use crate::text::parse_count;
 use crate::universe::Universe;
-use crate::view::export::Export;
+use crate::view::export::{Export, Style};
 use crate::view::theme::Theme;
 
 #[derive(clap::Args)]
@@ -54,17 +54,23 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let mut export = Export::to(&arguments.output)?;
-    (export.area, export.size, export.frames) = (arguments.area, arguments.size, arguments.frames);
-    (export.every, export.seconds_per_frame) = (arguments.every.clone(), arguments.delay);
-    (export.effects, export.grid_lines) = (arguments.trails, !arguments.no_grid);
     let is_paper = arguments.start.preset == Some(Preset::Paper);
-    export.theme = arguments.theme.unwrap_or(if is_paper { Theme::Paper } else { Theme::default() });
-    export.check()?;
+    let style = Style {
+        area: arguments.area,
+        size: arguments.size,
+        scale: None,
+        frames: arguments.frames,
+        every: arguments.every.clone(),
+        seconds_per_frame: arguments.delay,
+        theme: arguments.theme.unwrap_or(if is_paper { Theme::Paper } else { Theme::default() }),
+        grid_lines: !arguments.no_grid,
+        effects: arguments.trails,
+    };
+    let export = Export::new(&arguments.output, style)?;
     let options = arguments.engine.options();
     let mut universe = Universe::with_options(arguments.start.resolve()?.pattern, options)?;
     console::with_progress("rendering", |progress| {
         universe.advance_or_cancel(arguments.generations.clone(), &progress.cancel)?;
-        export.write(&universe.pattern(), options, progress).map(drop)
+        export.write(&universe.pattern(), options, progress)
     })
 }

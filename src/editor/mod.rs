@@ -139,11 +139,6 @@ impl Editor {
         self.last_revision
     }
 
-    /// Shows a failure to the user.
-    pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.notices.push(Notice::Error(error.to_string()))).ok()
-    }
-
     /// After the pattern has changed by anything but a step forward.
     fn jumped(&mut self) {
         self.past = Past::default();
@@ -253,6 +248,14 @@ impl Editor {
         self.history.record_gesture("Edit notes", &self.document);
         self.document.pattern.notes = notes;
         self.document.revision = self.next_revision();
+    }
+
+    pub fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.floating.is_some() || self.undo_label().is_some()
     }
 
     pub fn undo_label(&self) -> Option<&'static str> {

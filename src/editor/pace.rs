@@ -113,8 +113,8 @@ impl Pace {
         if self.calm { CALM_INTERVAL } else { 0.0 }
     }
 
-    /// The generations due after so many more seconds. Time spent waiting for a slow step is never passed in,
-    /// so no backlog builds up, and acceleration eases off as steps grow slow.
+    /// The generations due after so many more seconds. Little of the time spent waiting for a slow step is
+    /// passed in, so acceleration eases off as steps grow slow.
     pub(super) fn due_after(&mut self, seconds: f64) -> Option<BigUint> {
         let rate = if let Speed::StepsPerSecond(rate) = self.speed { rate } else { 60.0 };
         self.owed_steps += rate * seconds;

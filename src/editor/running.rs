@@ -17,6 +17,9 @@ use crate::view::raster::Past;
 /// Trails keep eight frames alive, which is too much for a larger pattern than this.
 const MOST_LEAVES_WITH_PAST: u64 = 1 << 15;
 
+/// A step that is a little late is made up for. Any more of a backlog is dropped.
+const MOST_OWED_SECONDS: f64 = 0.07;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Step,
@@ -38,6 +41,8 @@ pub(super) struct Runner {
     worker: Worker,
     flight: Option<Flight>,
     running: bool,
+    /// The time that has passed since a step was last started.
+    owed_seconds: f64,
     engine: &'static str,
     /// Generations a second, and the count that the next figure will come from.
     rate: f64,
@@ -50,6 +55,7 @@ impl Runner {
             worker: Worker::spawn(options),
             flight: None,
             running: false,
+            owed_seconds: 0.0,
             engine,
             rate: 0.0,
             counted: (Instant::now(), 0.0),
@@ -205,9 +211,12 @@ impl Editor {
     pub fn start_due(&mut self, seconds: f64) {
         let is_flat_out = self.pace.speed == Speed::FlatOut;
         self.runner.flight.take_if(|flight| flight.purpose == Purpose::FlatOut && !is_flat_out);
+        self.runner.owed_seconds =
+            if self.runner.running { (self.runner.owed_seconds + seconds).min(MOST_OWED_SECONDS) } else { 0.0 };
         if !self.runner.running || self.runner.flight.is_some() {
             return;
         }
+        let seconds = std::mem::take(&mut self.runner.owed_seconds);
         let from = self.pattern().clone();
         let stop_at = self.pace.stop_at.clone().filter(|stop| *stop > from.generation);
         if is_flat_out {
@@ -223,7 +232,7 @@ impl Editor {
         while let Some(flight) = &self.runner.flight {
             // Patience counts from the start of the step, so a long one does not hold up every tick.
             let wait = patience.saturating_sub(flight.started.elapsed());
-            match flight.job.reports.recv_timeout(wait) {
+            match flight.job.next_report(wait) {
                 Ok(report) => self.accept(flight.purpose, report),
                 Err(RecvTimeoutError::Timeout) => return,
                 Err(RecvTimeoutError::Disconnected) => {

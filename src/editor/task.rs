@@ -1,7 +1,7 @@
 //! Work on a thread of its own, such as loading or identifying, with progress and cancelling.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
@@ -9,7 +9,8 @@ use crate::progress::Progress;
 
 /// Dropping a task cancels it.
 pub(crate) struct Task<T> {
-    outcome: Receiver<Result<T>>,
+    /// The lock only makes the task `Sync`, as a Bevy resource has to be.
+    outcome: Mutex<Receiver<Result<T>>>,
     pub progress: Arc<Progress>,
 }
 
@@ -18,12 +19,12 @@ impl<T: Send + 'static> Task<T> {
         let ((sender, outcome), progress) = (channel(), Arc::<Progress>::default());
         let shared = progress.clone();
         std::thread::spawn(move || sender.send(work(&shared)).is_ok());
-        Self { outcome, progress }
+        Self { outcome: outcome.into(), progress }
     }
 
     /// The outcome, if the work ends within `patience`. Ask no more after that.
     pub fn finished(&self, patience: Duration) -> Option<Result<T>> {
-        match self.outcome.recv_timeout(patience) {
+        match self.outcome.lock().ok()?.recv_timeout(patience) {
             Ok(outcome) => Some(outcome),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Err(Error::io("the work ended without a result"))),

@@ -1,7 +1,7 @@
 //! The thread that owns the engine, so that a slow step never holds up a front end.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -38,8 +38,15 @@ pub(super) struct Report {
 
 /// An order being carried out. Dropping it cancels the work and discards its results.
 pub(super) struct Job {
-    pub reports: Receiver<Report>,
+    /// The lock only makes the job `Sync`, as a Bevy resource has to be.
+    reports: Mutex<Receiver<Report>>,
     pub progress: Arc<Progress>,
+}
+
+impl Job {
+    pub fn next_report(&self, patience: Duration) -> Result<Report, RecvTimeoutError> {
+        self.reports.lock().map_err(|_| RecvTimeoutError::Disconnected)?.recv_timeout(patience)
+    }
 }
 
 impl Drop for Job {
@@ -73,7 +80,7 @@ impl Worker {
         };
         // If the thread has died, the job's channel closes, which its owner reports.
         let _ = self.0.send((order, reporter));
-        Job { reports, progress }
+        Job { reports: reports.into(), progress }
     }
 }
 

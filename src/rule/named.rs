@@ -1,5 +1,9 @@
 //! Rules that go by a name.
 
+use std::sync::LazyLock;
+
+use super::Rule;
+
 /// A well-known rule, with a soup that shows it off.
 pub(crate) struct NamedRule {
     pub name: &'static str,
@@ -7,6 +11,18 @@ pub(crate) struct NamedRule {
     pub summary: &'static str,
     pub soup_side: u32,
     pub soup_density: f64,
+}
+
+impl NamedRule {
+    pub fn rule(&self) -> Rule {
+        self.notation.parse().expect("the tests read every named rule")
+    }
+
+    /// The name of a rule, on whatever grid.
+    pub fn of(rule: &Rule) -> Option<&'static Self> {
+        static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| NAMED_RULES.iter().map(NamedRule::rule).collect());
+        NAMED_RULES.get(RULES.iter().position(|known| *known == rule.unbounded())?)
+    }
 }
 
 const fn named(name: &'static str, notation: &'static str, soup: (u32, f64), summary: &'static str) -> NamedRule {

@@ -92,8 +92,7 @@ impl View {
     fn watch(&mut self, screen: &mut Screen, interrupted: &AtomicBool) -> Result<()> {
         let (mut last_tick, mut drawn) = (Instant::now(), None);
         while !interrupted.load(Ordering::Relaxed) {
-            self.editor
-                .start_due(std::mem::replace(&mut last_tick, Instant::now()).elapsed().min(2 * TICK).as_secs_f64());
+            self.editor.start_due(std::mem::replace(&mut last_tick, Instant::now()).elapsed().as_secs_f64());
             self.editor.collect(TICK);
             if let Some(Notice::Error(message)) = self.editor.notices.pop() {
                 return Err(Error::limit(message));

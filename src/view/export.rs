@@ -66,11 +66,11 @@ enum Container {
 
 /// What to draw and how. Whatever is `None` is chosen to suit the pattern.
 #[derive(Clone)]
-pub(crate) struct Export {
-    path: PathBuf,
-    container: Container,
+pub(crate) struct Style {
     pub area: Option<Rect>,
     pub size: Option<(u32, u32)>,
+    /// Pixels for a cell.
+    pub scale: Option<f64>,
     pub frames: Option<u32>,
     /// Generations between frames.
     pub every: BigUint,
@@ -79,6 +79,29 @@ pub(crate) struct Export {
     pub grid_lines: bool,
     /// Colouring by age, and fading trails.
     pub effects: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        let (every, theme) = (1u8.into(), Theme::default());
+        Self {
+            area: None,
+            size: None,
+            scale: None,
+            frames: None,
+            every,
+            seconds_per_frame: 0.08,
+            theme,
+            grid_lines: true,
+            effects: false,
+        }
+    }
+}
+
+pub(crate) struct Export {
+    path: PathBuf,
+    container: Container,
+    style: Style,
 }
 
 /// How an animation goes.
@@ -90,7 +113,7 @@ struct Plan {
 }
 
 impl Export {
-    pub fn to(path: &Path) -> Result<Self> {
+    pub fn new(path: &Path, style: Style) -> Result<Self> {
         let container = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
             Some("png") => Container::Png,
             Some("apng") => Container::Apng,
@@ -100,35 +123,21 @@ impl Export {
                     .at(printable(&path.display().to_string())));
             }
         };
-        Ok(Self {
-            path: path.to_owned(),
-            container,
-            area: None,
-            size: None,
-            frames: None,
-            every: 1u8.into(),
-            seconds_per_frame: 0.08,
-            theme: Theme::default(),
-            grid_lines: true,
-            effects: false,
-        })
-    }
-
-    pub fn check(&self) -> Result<()> {
-        if self.size.is_some_and(|(width, height)| width.max(height) > LONGEST_SIDE) {
+        if style.size.is_some_and(|(width, height)| width.max(height) > LONGEST_SIDE) {
             return Err(Error::limit(format!("the picture is past the limit of {LONGEST_SIDE} pixels along a side")));
         }
-        if self.frames.is_some_and(|frames| frames > MOST_FRAMES) {
+        if style.frames.is_some_and(|frames| frames > MOST_FRAMES) {
             return Err(Error::limit(format!("the animation is past the limit of {MOST_FRAMES} frames")));
         }
-        Ok(())
+        Ok(Self { path: path.to_owned(), container, style })
     }
 
     /// An oscillator or a ship gets whole periods, and the camera flies with a ship, so that the loop has no seam.
     fn plan(&self, pattern: &Pattern, options: Options, progress: &Progress) -> Result<Plan> {
-        let frames = self.frames.or((self.container == Container::Png).then_some(1));
+        let frames = self.style.frames.or((self.container == Container::Png).then_some(1));
         let mut plan = Plan { frames: frames.unwrap_or(DEFAULT_FRAMES), drift: [0.0; 2], loops: false };
-        let Some(every) = self.every.to_u64().filter(|_| plan.frames > 1 && pattern.population() < 1 << 16) else {
+        let Some(every) = self.style.every.to_u64().filter(|_| plan.frames > 1 && pattern.population() < 1 << 16)
+        else {
             return Ok(plan);
         };
         let found = identify(pattern, LONGEST_LOOP, options, progress)?;
@@ -142,12 +151,13 @@ impl Export {
     }
 
     fn viewport(&self, area: Rect, rule: &Rule) -> Viewport {
-        let room = self.size.map_or(DEFAULT_ROOM, |(width, height)| [width.into(), height.into()]);
+        let room = self.style.size.map_or(DEFAULT_ROOM, |(width, height)| [width.into(), height.into()]);
         let mut viewport = Viewport::new(room, 1.0, rule);
         // Whole pixels for a cell, or a power of two of cells for a pixel, so that all cells come out alike.
         let scale = viewport.scale_to_fit(area, room);
-        viewport.scale = if scale >= 1.0 { scale.floor() } else { scale.log2().floor().exp2() };
-        if self.size.is_none() {
+        viewport.scale =
+            self.style.scale.unwrap_or(if scale >= 1.0 { scale.floor() } else { scale.log2().floor().exp2() });
+        if self.style.size.is_none() {
             viewport.scale = viewport.scale.min(LARGEST_DEFAULT_CELL);
             viewport.size = viewport.footprint(area).1.map(|cells| (cells * viewport.scale).ceil());
         }
@@ -155,20 +165,18 @@ impl Export {
         viewport
     }
 
-    /// Gives the number of frames.
-    pub fn write(&self, pattern: &Pattern, options: Options, progress: &Progress) -> Result<u32> {
-        self.check()?;
+    pub fn write(&self, pattern: &Pattern, options: Options, progress: &Progress) -> Result<()> {
         let plan = self.plan(pattern, options, progress)?;
         let mut universe = Universe::with_options(pattern.clone(), options)?;
         let film = |universe: &mut Universe, frames: u32, visit: &mut dyn FnMut(u32, Cells) -> Result<()>| {
             universe.replace(pattern.clone())?;
             (0..frames).try_for_each(|frame| {
                 progress.report(frame.into(), frames.into())?;
-                universe.advance_or_cancel(&self.every * u8::from(frame > 0), &progress.cancel)?;
+                universe.advance_or_cancel(&self.style.every * u8::from(frame > 0), &progress.cancel)?;
                 visit(frame, universe.pattern().cells)
             })
         };
-        let mut area = self.area;
+        let mut area = self.style.area;
         if area.is_none() {
             film(&mut universe, plan.frames, &mut |frame, cells| {
                 let [dx, dy] = plan.drift.map(|cells| -(cells * f64::from(frame)).round() as i128);
@@ -180,25 +188,25 @@ impl Export {
         }
         let start = self.viewport(area.unwrap_or(Rect::centred(16, 16)), &pattern.rule);
         // A loop's first frame needs the trails of its last ones, so some laps go by unseen.
-        let unseen = if plan.loops && self.effects { (MEMORY as u32).next_multiple_of(plan.frames) } else { 0 };
+        let unseen = if plan.loops && self.style.effects { (MEMORY as u32).next_multiple_of(plan.frames) } else { 0 };
         let slant = if start.is_hexagonal() { plan.drift[1] / 2.0 } else { 0.0 };
         write_atomically(&self.path, |file| {
-            let mut encoder = Encoder::new(file, self, start.size, plan.frames, &self.theme.palette(&pattern.rule))?;
+            let mut encoder =
+                Encoder::new(file, self, start.size, plan.frames, &self.style.theme.palette(&pattern.rule))?;
             let mut past = Past::default();
             film(&mut universe, unseen + plan.frames, &mut |frame, cells| {
                 let mut viewport = start;
                 viewport
                     .pan([plan.drift[0] - slant, plan.drift[1]].map(|cells| -cells * f64::from(frame) * start.scale));
                 if frame >= unseen {
-                    let effects = Effects { past: Some(&past), ages: self.effects, trails: self.effects };
-                    encoder.add(&paint(&cells, &pattern.rule, &viewport, effects, self.grid_lines))?;
+                    let effects = Effects { past: Some(&past), ages: self.style.effects, trails: self.style.effects };
+                    encoder.add(&paint(&cells, &pattern.rule, &viewport, effects, self.style.grid_lines))?;
                 }
                 past.push(cells);
                 Ok(())
             })?;
             encoder.finish()
-        })?;
-        Ok(plan.frames)
+        })
     }
 }
 
@@ -211,7 +219,7 @@ impl<'a> Encoder<'a> {
     fn new(file: &'a mut dyn Write, export: &Export, size: [f64; 2], frames: u32, palette: &Palette) -> Result<Self> {
         let ([width, height], colours) = (size.map(|side| side as u16), palette.0.as_flattened());
         // Browsers slow a GIF down if it asks for less than two hundredths.
-        let hundredths = ((export.seconds_per_frame * 100.0).round() as u16).max(2);
+        let hundredths = ((export.style.seconds_per_frame * 100.0).round() as u16).max(2);
         if export.container == Container::Gif {
             let mut encoder = gif::Encoder::new(file, width, height, colours).map_err(Error::io)?;
             encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::io)?;

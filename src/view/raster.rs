@@ -175,6 +175,14 @@ impl Raster {
         }
     }
 
+    /// Gives one shade to the samples that are occupied in another raster of the same view.
+    pub fn cover(&mut self, other: &Self, shade: Shade) {
+        let (left, top) = self.sample_of(Frame { left: other.origin.0, top: other.origin.1, level: other.level });
+        for index in (0..other.shades.len()).filter(|&index| other.shades[index] != BACKGROUND) {
+            self.set(left + (index % other.columns) as isize, top + (index / other.columns) as isize, shade);
+        }
+    }
+
     pub fn row(&self, row: usize) -> &[Shade] {
         &self.shades[row * self.columns..][..self.columns]
     }

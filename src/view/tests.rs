@@ -1,6 +1,6 @@
 use rand::RngExt;
 
-use super::export::{Export, paint};
+use super::export::{Export, Style, paint};
 use super::raster::{Effects, Past, Raster};
 use super::theme::{BACKGROUND, FIRST_AGE, FIRST_TRAIL, shade_of_density};
 use super::viewport::Viewport;
@@ -77,8 +77,7 @@ fn a_spaceship_loops_without_a_seam() {
     let folder = tempfile::tempdir().unwrap();
     let frames_of = |frames| {
         let path = folder.path().join("glider.gif");
-        let mut export = Export::to(&path).unwrap();
-        export.frames = frames;
+        let export = Export::new(&path, Style { frames, ..Style::default() }).unwrap();
         export.write(&pattern("bo$2bo$3o!"), Options::default(), &Progress::default()).unwrap();
         let decoder = gif::DecodeOptions::new().read_info(std::fs::File::open(path).unwrap()).unwrap();
         decoder.into_iter().map(|frame| frame.unwrap().buffer.into_owned()).collect::<Vec<_>>()
@@ -93,8 +92,7 @@ fn png_is_still_and_apng_moves() {
     let folder = tempfile::tempdir().unwrap();
     for (name, frames) in [("a.png", None), ("a.apng", Some(2))] {
         let path = folder.path().join(name);
-        let mut export = Export::to(&path).unwrap();
-        export.size = Some((64, 48));
+        let export = Export::new(&path, Style { size: Some((64, 48)), ..Style::default() }).unwrap();
         export.write(&pattern("3o!"), Options::default(), &Progress::default()).unwrap();
         let reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
         assert_eq!(

@@ -19,6 +19,8 @@ pub(crate) const FIRST_AGE: Shade = 128;
 pub(crate) const FIRST_TRAIL: Shade = 144;
 const FIRST_DENSITY: Shade = 160;
 const DENSITIES: u8 = 64;
+/// A cell of a paste that has not landed.
+pub(crate) const FLOATING: Shade = 254;
 pub(crate) const GRID_LINE: Shade = 255;
 
 /// Rules with more states than there are shades share each shade between neighbouring states.
@@ -81,6 +83,16 @@ impl Theme {
         Colours { background, alive, newborn, old, trail, dying: [fresh, spent], accent, birth, death }
     }
 
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Dark => "Dark",
+            Self::Light => "Light",
+            Self::Paper => "Paper",
+            Self::Ember => "Ember",
+            Self::ColourBlind => "Colour-blind safe",
+        }
+    }
+
     pub fn is_dark(self) -> bool {
         self.colours().background[1] < 128
     }
@@ -100,6 +112,7 @@ impl Theme {
         ramp(2, usize::from(shade_of_state((rule.states() - 1) as u8, rule)) - 1, dying[0], dying[1]);
         let ink = if self.is_dark() { [255; 3] } else { [0; 3] };
         palette[1] = alive;
+        palette[usize::from(FLOATING)] = mix(accent, ink, 0.25);
         palette[usize::from(GRID_LINE)] = mix(background, ink, 0.09);
         if rule.family == Family::History {
             let marked_alive = mix(accent, ink, 0.7);

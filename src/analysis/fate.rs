@@ -1,0 +1,130 @@
+//! What is about to happen to single cells, and why, in words.
+
+use crate::geometry::{Position, Rect};
+use crate::pattern::Pattern;
+use crate::rule::table::square;
+use crate::rule::{CENTRE, Family, Rule, WALL};
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Change {
+    Born,
+    Survives,
+    Dies,
+    StaysDead,
+    /// A dying cell of a Generations rule goes on to its next state.
+    Fades,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Fate {
+    pub state: u8,
+    pub neighbours: u32,
+    change: Change,
+    beside_wall: bool,
+}
+
+/// The fate of each cell of the grid in a small area.
+pub(crate) fn fates(pattern: &Pattern, area: Rect) -> impl Iterator<Item = (Position, Fate)> {
+    let (rule, table) = (pattern.rule, pattern.rule.stored_table(pattern.is_odd()));
+    let (near, nearby) = (area.grown(1), pattern.cells.inside(area.grown(1)));
+    let states: hashbrown::HashMap<_, _> = nearby.iter().collect();
+    let state_at =
+        move |at| if near.contains(at) { states.get(&at).copied().unwrap_or(0) } else { pattern.cells.state_at(at) };
+    area.intersection(rule.topology.extent()).into_iter().flat_map(Rect::positions).map(move |(x, y)| {
+        let (mut alive, mut walls) = (0, 0);
+        for ((dx, dy), bit) in square() {
+            let state = rule.topology.seen_at((x + dx, y + dy)).map_or(0, &state_at);
+            alive |= if rule.is_alive(state) { bit } else { 0 };
+            walls |= if rule.family == Family::History && state == WALL { bit } else { 0 };
+        }
+        let (state, beside_wall) = (state_at((x, y)), rule.neighbourhood.count(walls) > 0);
+        let change =
+            match (rule.is_alive(state), rule.is_alive(rule.next_state(state, table.holds(alive), beside_wall))) {
+                (true, true) => Change::Survives,
+                (true, false) => Change::Dies,
+                (false, true) => Change::Born,
+                (false, false) if state > 0 && rule.family != Family::History => Change::Fades,
+                (false, false) => Change::StaysDead,
+            };
+        ((x, y), Fate { state, neighbours: rule.neighbourhood.count(alive), change, beside_wall })
+    })
+}
+
+impl Fate {
+    pub fn change(self) -> Change {
+        self.change
+    }
+
+    pub fn sentence(self, rule: &Rule) -> String {
+        let has = format!("has {}", counted(self.neighbours, "live neighbour"));
+        // Counts tell the whole story only in a plain rule.
+        let is_plain = rule.is_totalistic() && !rule.has_b0();
+        let counts_for = |centre| -> Vec<u32> {
+            let holds_with = |&count: &u32| {
+                (0..512).any(|cells| {
+                    cells & CENTRE == centre && rule.neighbourhood.count(cells) == count && rule.table.holds(cells)
+                })
+            };
+            (0..=8).filter(holds_with).collect()
+        };
+        let takes = |what: &str, centre| match counts_for(centre).iter().map(u32::to_string).collect::<Vec<_>>() {
+            counts if counts.is_empty() => format!("this rule has no {what}"),
+            counts => format!("{what} takes {}", counts.join(" or ")),
+        };
+        match self.change {
+            Change::Fades => {
+                format!("This cell is dying, in state {}, and goes on fading whatever its neighbours do.", self.state)
+            }
+            _ if rule.family == Family::History && self.state == WALL => "This is a wall, which never changes.".into(),
+            Change::Dies if self.beside_wall => "This live cell touches a wall, so it dies.".into(),
+            Change::Born if is_plain => format!("This dead cell {has}, so it will be born."),
+            Change::Survives if is_plain => format!("This live cell {has}, so it survives."),
+            Change::Dies if is_plain => format!("This live cell {has}, so it dies: {}.", takes("survival", CENTRE)),
+            Change::StaysDead if is_plain => format!("This dead cell {has}, so it stays dead: {}.", takes("birth", 0)),
+            Change::Born => format!("This dead cell {has}, arranged so that it will be born."),
+            Change::Survives => format!("This live cell {has}, arranged so that it survives."),
+            Change::Dies => format!("This live cell {has}, arranged so that it dies."),
+            Change::StaysDead => format!("This dead cell {has}, arranged so that it stays dead."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Universe;
+    use crate::rule::tests::{random_rule, random_topology};
+    use crate::testing::{for_each_seed, pattern, random_cells};
+
+    #[test]
+    fn a_blinker_in_words() {
+        let blinker = pattern("3o!");
+        let sentences: Vec<_> =
+            fates(&blinker, Rect::spanning((0, 0), (1, 1))).map(|(_, fate)| fate.sentence(&blinker.rule)).collect();
+        let expected = [
+            "This live cell has 1 live neighbour, so it dies: survival takes 2 or 3.",
+            "This live cell has 2 live neighbours, so it survives.",
+            "This dead cell has 2 live neighbours, so it stays dead: birth takes 3.",
+            "This dead cell has 3 live neighbours, so it will be born.",
+        ];
+        assert_eq!(sentences, expected);
+    }
+
+    #[test]
+    fn what_is_foretold_comes_true() {
+        for_each_seed(30, |random| {
+            let (rule, area) =
+                (Rule { topology: random_topology(random), ..random_rule(random) }, Rect::centred(18, 18));
+            let start = Pattern::new(random_cells(random, area, rule.states()).inside(rule.topology.extent()), rule);
+            let mut universe = Universe::new(start.clone()).unwrap();
+            universe.advance(1u8).unwrap();
+            for ((x, y), fate) in fates(&start, area) {
+                assert_eq!(
+                    matches!(fate.change, Change::Born | Change::Survives),
+                    rule.is_alive(universe.pattern().state(x, y))
+                );
+            }
+        });
+    }
+}

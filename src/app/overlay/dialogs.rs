@@ -1,0 +1,314 @@
+//! Questions that have to be answered before anything else happens. Esc always means "leave things as they are".
+
+use std::path::{Path, PathBuf};
+
+use bevy_egui::egui::{self, Key, Ui};
+
+use super::palette;
+use super::side_panel::theme_picker;
+use super::widgets::{error_label, form, row};
+use crate::app::desk::Desk;
+use crate::app::documents::{Departure, Errand};
+use crate::app::storage::recovery::Work;
+use crate::error::{Error, Result};
+use crate::format::Target;
+use crate::rule::Rule;
+use crate::text::{counted, parse_count, printable};
+use crate::view::export::Style;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::app) enum Subject {
+    View,
+    Selection,
+    Everything,
+}
+
+pub(in crate::app) enum Dialog {
+    Unsaved(Departure),
+    Shrink(Rule),
+    GoTo(String),
+    /// Stands in for the system's file dialog.
+    Path {
+        errand: Errand,
+        text: String,
+        error: Option<String>,
+        may_replace: bool,
+    },
+    ZipEntry {
+        path: PathBuf,
+        entries: Vec<String>,
+    },
+    Picture {
+        subject: Subject,
+        extension: &'static str,
+        style: Box<Style>,
+    },
+    Palette {
+        query: String,
+        chosen: usize,
+    },
+    Recover,
+}
+
+/// What to do once the dialog has closed.
+type Answer = Box<dyn FnOnce(&mut Desk, Dialog) -> Result<()>>;
+
+fn answer(then: impl FnOnce(&mut Desk, Dialog) -> Result<()> + 'static) -> Option<Answer> {
+    Some(Box::new(then))
+}
+
+impl Dialog {
+    pub fn path(errand: Errand, suggestion: &Path) -> Self {
+        Self::Path { errand, text: suggestion.display().to_string(), error: None, may_replace: false }
+    }
+
+    pub fn picture(desk: &Desk) -> Self {
+        let look = desk.preferences.look();
+        let style = Style { theme: look.theme, grid_lines: look.grid_lines, ..Style::default() };
+        let subject = if desk.editor.selection().is_some() { Subject::Selection } else { Subject::Everything };
+        Self::Picture { subject, extension: "png", style: Box::new(style) }
+    }
+}
+
+pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
+    let offer = || (!desk.recovery.orphans.is_empty()).then_some(Dialog::Recover);
+    let Some(mut dialog) = desk.overlay.dialog.take().or_else(offer) else { return };
+    let id = egui::Id::new(std::mem::discriminant(&dialog));
+    let modal =
+        egui::Modal::new(id).frame(egui::Frame::window(&context.global_style()).inner_margin(16)).show(context, |ui| {
+            ui.set_width(400.0);
+            ui.spacing_mut().item_spacing.y = 9.0;
+            match &mut dialog {
+                Dialog::Unsaved(_) => unsaved(ui),
+                Dialog::Shrink(rule) => shrink(ui, desk, *rule),
+                Dialog::GoTo(text) => go_to(ui, desk, text),
+                Dialog::Path { errand, text, error, may_replace } => path(ui, errand, text, error, may_replace),
+                Dialog::ZipEntry { path, entries } => zip_entry(ui, path, entries),
+                Dialog::Picture { subject, extension, style } => picture(ui, desk, subject, extension, style),
+                Dialog::Palette { query, chosen } => palette::show(ui, desk, query, chosen).and_then(|action| {
+                    answer(|desk, _| {
+                        action.perform(desk);
+                        Ok(())
+                    })
+                }),
+                Dialog::Recover => recover(ui, desk),
+            }
+        });
+    match (modal.should_close(), modal.inner) {
+        (_, Some(answer)) => desk.attempt(|desk| answer(desk, dialog)),
+        // The files stay, to be offered at the next start.
+        (true, None) if matches!(dialog, Dialog::Recover) => desk.recovery.orphans.clear(),
+        (true, None) => {}
+        (false, None) => desk.ask(dialog),
+    }
+}
+
+/// A row of buttons that ends in Cancel. Enter presses the first. Gives the index of the one pressed.
+fn buttons(ui: &mut Ui, texts: &[&str]) -> Option<usize> {
+    let row = ui.horizontal(|ui| {
+        let mut pressed = None;
+        for (index, text) in texts.iter().enumerate() {
+            pressed = pressed.or(ui.add(egui::Button::new(*text).selected(index == 0)).clicked().then_some(index));
+        }
+        if ui.button("Cancel").on_hover_text("Esc").clicked() {
+            ui.close();
+            return None;
+        }
+        pressed.or((!texts.is_empty() && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
+    });
+    row.inner
+}
+
+fn focused_field(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
+    let field = ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY));
+    field.request_focus();
+    field
+}
+
+fn unsaved(ui: &mut Ui) -> Option<Answer> {
+    ui.heading("Save your changes?");
+    ui.label("The pattern has changes that are not in a file.");
+    let saves = buttons(ui, &["Save", "Don't save"])? == 0;
+    answer(move |desk, dialog| match dialog {
+        Dialog::Unsaved(departure) if saves => desk.save(Some(departure)),
+        Dialog::Unsaved(departure) => desk.depart_anyway(departure),
+        _ => Ok(()),
+    })
+}
+
+fn shrink(ui: &mut Ui, desk: &Desk, rule: Rule) -> Option<Answer> {
+    ui.heading("Shrink the universe?");
+    ui.label(format!(
+        "{} outside the new grid will be removed. You can undo this.",
+        counted(desk.editor.cells_outside(&rule), "cell")
+    ));
+    buttons(ui, &["Shrink"])?;
+    answer(move |desk, _| desk.editor.set_rule(rule))
+}
+
+fn go_to(ui: &mut Ui, desk: &Desk, text: &mut String) -> Option<Answer> {
+    ui.heading("Go to generation");
+    focused_field(ui, text, "1000, 1e9, 2^30, or +500 or -500 from here");
+    let (now, text) = (&desk.editor.pattern().generation, text.trim());
+    let goal = parse_count(text.trim_start_matches(['+', '-'])).map(|count| match text.chars().next() {
+        Some('+') => now + count,
+        Some('-') => now - count.min(now.clone()),
+        _ => count,
+    });
+    error_label(ui, goal.as_ref().err().filter(|_| !text.is_empty()).map(ToString::to_string).as_ref());
+    let goal = buttons(ui, &["Go"]).and(goal.ok())?;
+    answer(move |desk, _| {
+        desk.editor.go_to(goal);
+        Ok(())
+    })
+}
+
+fn path(
+    ui: &mut Ui,
+    errand: &Errand,
+    text: &mut String,
+    error: &mut Option<String>,
+    may_replace: &mut bool,
+) -> Option<Answer> {
+    ui.heading(errand.title());
+    if focused_field(ui, text, "The path of the file").changed() {
+        (*error, *may_replace) = (None, false);
+    }
+    let is_opening = matches!(errand, Errand::Open);
+    if matches!(errand, Errand::Save { .. }) {
+        ui.weak("The ending picks the format: .rle, .mc, .cells or .lif, with or without .gz");
+    }
+    error_label(ui, error.as_ref());
+    buttons(
+        ui,
+        &[if is_opening {
+            "Open"
+        } else if *may_replace {
+            "Replace"
+        } else {
+            "Save"
+        }],
+    )?;
+    let typed = text.trim().trim_matches(['"', '\'']);
+    let at_home = typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let path = errand.completed(at_home.unwrap_or_else(|| typed.into()));
+    let objection = match errand {
+        Errand::Open => (!path.is_file()).then(|| Error::invalid("There is no such file.")),
+        _ if path.is_file() && !std::mem::replace(may_replace, true) => {
+            Some(Error::invalid("This file exists. Replace it?"))
+        }
+        Errand::Save { .. } => Target::new(&path, None).and_then(Target::checked).err(),
+        _ => None,
+    };
+    if let Some(objection) = objection {
+        *error = Some(objection.to_string());
+        return None;
+    }
+    answer(|desk, dialog| if let Dialog::Path { errand, .. } = dialog { desk.run_errand(errand, path) } else { Ok(()) })
+}
+
+fn zip_entry(ui: &mut Ui, path: &Path, entries: &[String]) -> Option<Answer> {
+    ui.heading("Which pattern?");
+    let list = egui::ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show_rows(
+        ui,
+        22.0,
+        entries.len(),
+        |ui, rows| {
+            entries[rows].iter().fold(None, |picked, entry| {
+                ui.add(egui::Button::new(printable(entry)).truncate()).clicked().then_some(entry).or(picked)
+            })
+        },
+    );
+    buttons(ui, &[]);
+    let (path, entry) = (path.to_owned(), list.inner?.clone());
+    answer(move |desk, _| {
+        desk.open_file(path, Some(entry));
+        Ok(())
+    })
+}
+
+fn picture(
+    ui: &mut Ui,
+    desk: &Desk,
+    subject: &mut Subject,
+    extension: &mut &'static str,
+    style: &mut Style,
+) -> Option<Answer> {
+    ui.heading("Export a picture or animation");
+    form(ui, "picture", |ui| {
+        row(ui, "Of", |ui| {
+            ui.selectable_value(subject, Subject::Everything, "The whole pattern");
+            ui.add_enabled_ui(desk.editor.selection().is_some(), |ui| {
+                ui.selectable_value(subject, Subject::Selection, "The selection")
+            });
+            ui.selectable_value(subject, Subject::View, "The view");
+        });
+        let formats = [("png", "PNG"), ("gif", "Animated GIF"), ("apng", "Animated PNG")];
+        row(ui, "As", |ui| {
+            formats.into_iter().for_each(|(option, name)| drop(ui.selectable_value(extension, option, name)))
+        });
+        row(ui, "Theme", |ui| theme_picker(ui, &mut style.theme));
+        row(ui, "With", |ui| {
+            (ui.checkbox(&mut style.grid_lines, "Grid lines"), ui.checkbox(&mut style.effects, "Ages and trails"))
+        });
+        if *extension != "png" {
+            row(ui, "Frames", |ui| {
+                let (mut automatic, mut frames) = (style.frames.is_none(), style.frames.unwrap_or(100));
+                ui.checkbox(&mut automatic, "One loop")
+                    .on_hover_text("Seamless for an oscillator or a spaceship; otherwise 100 frames");
+                ui.add_enabled(!automatic, egui::DragValue::new(&mut frames).range(1..=10_000));
+                style.frames = (!automatic).then_some(frames);
+            });
+        }
+    });
+    buttons(ui, &["Export…"])?;
+    let (subject, extension, mut style) = (*subject, *extension, Box::new(style.clone()));
+    answer(move |desk, _| {
+        let of =
+            if subject == Subject::Selection { desk.editor.selected_pattern() } else { desk.editor.pattern().clone() };
+        (style.frames, style.every) = (style.frames.filter(|_| extension != "png"), desk.editor.pace.step_size());
+        if subject == Subject::View {
+            let ([width, height], area) = (desk.view.canvas_size(), desk.view.canvas_cells());
+            (style.area, style.size, style.scale) =
+                (Some(area), Some((width as u32, height as u32)), Some(desk.view.viewport.scale));
+        }
+        desk.choose_file(Errand::Picture { style, extension, of: Box::new(of) });
+        Ok(())
+    })
+}
+
+fn recover(ui: &mut Ui, desk: &Desk) -> Option<Answer> {
+    let minutes = desk.recovery.orphans.first()?.age().map_or(0, |age| age.as_secs() / 60);
+    let when = match minutes {
+        0 => "a moment".into(),
+        1..120 => counted(minutes, "minute"),
+        120..2880 => counted(minutes / 60, "hour"),
+        _ => counted(minutes / 1440, "day"),
+    };
+    ui.heading("Recover your work?");
+    ui.label(format!(
+        "Lifelike ended {when} ago with work that was not saved. If you cancel, it will be offered again next time."
+    ));
+    let recovers = buttons(ui, &["Recover", "Discard"])? == 0;
+    answer(move |desk, _| {
+        let slot = desk.recovery.orphans.remove(0);
+        if !recovers {
+            slot.discard();
+            return Ok(());
+        }
+        desk.recovery.orphans.clear();
+        let file = slot.file.clone();
+        desk.spawn(
+            "Opening",
+            move |_| Work::read(&file),
+            move |desk, Work { start, present, path }| {
+                desk.editor.recover(start, present, path)?;
+                desk.recovery.adopt(slot);
+                let extent = desk.editor.pattern().extent();
+                desk.view.fit(extent);
+                Ok(())
+            },
+        );
+        Ok(())
+    })
+}

@@ -1,0 +1,87 @@
+//! Small pieces that several parts of the overlay use.
+
+use bevy_egui::egui::{self, Button, Response, Ui};
+
+use crate::app::actions::Action;
+use crate::app::desk::Desk;
+
+/// All of an action's keys.
+pub(super) fn keys_of(action: &Action) -> String {
+    action.keys.iter().map(ToString::to_string).collect::<Vec<_>>().join("  or  ")
+}
+
+pub(super) fn first_key_of(action: &Action) -> String {
+    action.keys.first().map(ToString::to_string).unwrap_or_default()
+}
+
+/// Adds a button that performs an action, and names the action and its key in a tooltip.
+pub(super) fn perform_with(ui: &mut Ui, desk: &mut Desk, action: &Action, button: Button) {
+    let tip = format!("{}    {}", action.name, first_key_of(action));
+    let button = button.selected(action.is_on.is_some_and(|is_on| is_on(desk)));
+    if ui
+        .add_enabled((action.is_enabled)(desk), button)
+        .on_hover_text(tip.trim())
+        .on_disabled_hover_text(tip.trim())
+        .clicked()
+    {
+        action.perform(desk);
+    }
+}
+
+pub(super) fn action_button(ui: &mut Ui, desk: &mut Desk, action: &Action, text: &str) {
+    perform_with(ui, desk, action, Button::new(text));
+}
+
+/// A checkbox for an action that switches something.
+pub(super) fn action_checkbox(ui: &mut Ui, desk: &mut Desk, action: &Action, explanation: &str) {
+    let mut on = action.is_on.is_some_and(|is_on| is_on(desk));
+    let tip = format!("{explanation}    {}", first_key_of(action));
+    if ui.checkbox(&mut on, action.name).on_hover_text(tip.trim()).clicked() {
+        action.perform(desk);
+    }
+}
+
+pub(super) fn error_label(ui: &mut Ui, error: Option<&String>) {
+    if let Some(error) = error {
+        ui.colored_label(ui.visuals().error_fg_color, error);
+    }
+}
+
+/// Whether the user is in the middle of dragging or typing a value.
+pub(super) fn is_being_edited(response: &Response) -> bool {
+    response.dragged() || response.has_focus()
+}
+
+/// A movable window that starts at a corner of the canvas and never outgrows it.
+pub(super) fn window<'a>(
+    title: &str,
+    canvas: egui::Rect,
+    corner: egui::Align2,
+    open: &'a mut bool,
+) -> egui::Window<'a> {
+    let room = canvas.shrink(12.0);
+    egui::Window::new(title)
+        .open(open)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(corner)
+        .default_pos(corner.pos_in_rect(&room))
+}
+
+/// A list that takes the height it needs, up to the room that the canvas leaves.
+pub(super) fn scrolling(canvas: egui::Rect, taken: f32) -> egui::ScrollArea {
+    let height = (canvas.height() - taken).max(90.0);
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true])
+}
+
+/// Labels and their controls, in two columns.
+pub(super) fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(id).num_columns(2).min_col_width(62.0).spacing([8.0, 6.0]).show(ui, rows);
+}
+
+pub(super) fn row<R>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.weak(label);
+    let result = ui.horizontal(controls).inner;
+    ui.end_row();
+    result
+}
