@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::store::{EMPTY, Halt, Id, Part, Store, UNKNOWN};
 use super::{BASE_LEVEL, Root};
 use crate::engine::Control;
-use crate::engine::kernel::{Kernel, Workspace, dispatch};
+use crate::engine::kernel::{Kernel, WINDOW_SIDE, Workspace, dispatch};
 use crate::pattern::node::{LEAF_SIDE, Rows};
 
 /// The generations in which the border of a window spoils all but a leaf in its middle.
@@ -231,11 +231,13 @@ impl<'a> Evolution<'a> {
             }
         }
         if generations > 0 {
-            self.kernel.advance(self.workspace, generations, false);
+            self.kernel.advance(self.workspace, 0..WINDOW_SIDE, generations, false);
         }
         let mut middle: [Rows; 8] = [[0; LEAF_SIDE]; 8];
         for (rows, window) in middle.iter_mut().zip(&self.workspace.planes[..planes]) {
-            *rows = array::from_fn(|y| (window.0[LEAF_SIDE / 2 + y] >> (LEAF_SIDE / 2)) as u32);
+            for (row, wide) in rows.iter_mut().zip(&window.0[LEAF_SIDE / 2..]) {
+                *row = (wide >> (LEAF_SIDE / 2)) as u32;
+            }
         }
         self.store.add_leaf(&middle[..planes])
     }

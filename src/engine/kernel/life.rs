@@ -11,22 +11,24 @@ struct Row<V> {
     cells: V,
     ones: V,
     twos: V,
+    /// The sideways neighbours themselves for the ternary circuit, and the bits of their sum for the other.
+    sides: (V, V),
 }
 
 #[inline(always)]
-pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, window: &mut Window) {
-    let first = summed(simd, V::load(simd, &window.0, 0));
-    let last = summed(simd, V::load(simd, &window.0, V::COUNT - 1));
+pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, window: &mut Window, count: usize) {
+    let rows = &mut window.0[..count * V::LEN];
+    let (first, last) = (summed(simd, V::load(simd, rows, 0)), summed(simd, V::load(simd, rows, count - 1)));
+    let beyond = Row { ones: first.ones.below_last(), twos: first.twos.below_last(), ..first };
     let mut above = Row { ones: last.ones.above_first(), twos: last.twos.above_first(), ..last };
     let mut row = first;
-    for index in 0..V::COUNT - 2 {
-        let below = summed(simd, V::load(simd, &window.0, index + 1));
-        next(simd, above, row, below).store(&mut window.0, index);
-        (above, row) = (row, below);
+    let (mut place, rest) = rows.split_at_mut(V::LEN);
+    for next_place in rest.chunks_exact_mut(V::LEN) {
+        let below = summed(simd, V::from_slice(simd, next_place));
+        next(simd, above, row, below).store_slice(place);
+        (above, row, place) = (row, below, next_place);
     }
-    let beyond = Row { ones: first.ones.below_last(), twos: first.twos.below_last(), ..first };
-    next(simd, above, row, last).store(&mut window.0, V::COUNT - 2);
-    next(simd, row, last, beyond).store(&mut window.0, V::COUNT - 1);
+    next(simd, above, row, beyond).store_slice(place);
 }
 
 /// Only AVX-512 has vectors of eight rows, and only it has a gate for any function of three inputs.
@@ -35,18 +37,19 @@ const TERNARY_LANES: usize = 8;
 #[inline(always)]
 fn summed<S: Simd, V: Lanes<S>>(simd: S, cells: V) -> Row<V> {
     let (west, east) = (cells.west(), cells.east());
-    let (ones, twos) = if V::LEN == TERNARY_LANES {
-        (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east))
-    } else {
-        add(west, east, cells)
-    };
-    Row { cells, ones, twos }
+    if V::LEN == TERNARY_LANES {
+        let (ones, twos) = (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east));
+        return Row { cells, ones, twos, sides: (west, east) };
+    }
+    let (ones, twos) = add(west, east, cells);
+    Row { cells, ones, twos, sides: (west ^ east, west & east) }
 }
 
 #[inline(always)]
 fn next<S: Simd, V: Lanes<S>>(simd: S, above: Row<V>, row: Row<V>, below: Row<V>) -> V {
-    let (cells, west, east) = (row.cells, row.cells.west(), row.cells.east());
+    let cells = row.cells;
     if V::LEN == TERNARY_LANES {
+        let (west, east) = row.sides;
         // This circuit was found by Julia Dijkstra and Jonathan Brouwer's search (binary-banter).
         let s = gate::<S, V, 0x96>(simd, above.ones, west, east);
         let k = gate::<S, V, 0xE8>(simd, above.ones, west, east);
@@ -55,8 +58,7 @@ fn next<S: Simd, V: Lanes<S>>(simd: S, above: Row<V>, row: Row<V>, below: Row<V>
         let u = gate::<S, V, 0x91>(simd, q, below.twos, above.twos);
         return gate::<S, V, 0x58>(simd, u, p, q);
     }
-    let (ones, carry) = add(above.ones, below.ones, west ^ east);
-    let beside = west & east;
+    let ((ones, carry), beside) = (add(above.ones, row.sides.0, below.ones), row.sides.1);
     // The count is 2 or 3 when exactly one of its four twos is set.
     let odd_twos = above.twos ^ below.twos ^ beside ^ carry;
     let one_pair_only = (above.twos | below.twos) ^ (beside | carry);

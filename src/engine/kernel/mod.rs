@@ -1,10 +1,10 @@
-//! The bit-parallel core that both fast engines share: it advances a 64 × 64 window of cells.
+//! The bit-parallel core that both fast engines share: it advances a band of rows in a 64 × 64 window.
 //!
 //! A row is one `u64`, so a shift by one brings every cell its sideways neighbour. The rows are dealt
 //! across the lanes of the vectors so that vector `i + 1` holds the rows just below those of vector `i`,
 //! and vertical neighbours need no shuffling either. A circuit of bitwise gates then decides all cells at
-//! once. Nothing is known beyond the window, so each generation spoils one more ring of cells at its
-//! border: after `n` generations the caller keeps what lies at least `n` cells inside.
+//! once. All beyond the band is taken to be dead. Where that is not so, each generation spoils one more
+//! ring of cells, and after `n` generations the caller keeps what lies at least `n` cells inside.
 
 mod lanes;
 mod life;
@@ -15,10 +15,13 @@ mod states;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use crate::rule::{Family, Rule, Table};
-use lanes::{Lanes, collect_rows, deal_rows};
+use lanes::Band;
+pub(super) use lanes::{Lanes, MOST_LANES};
 use program::Program;
 use signals::Signals;
 pub(crate) use simd_level::SimdLevel;
@@ -26,24 +29,32 @@ pub(super) use simd_level::dispatch;
 
 pub(crate) const WINDOW_SIDE: usize = 64;
 
-/// One bit of the state of each cell in a window. Bit x of row y is the cell (x, y).
+/// One bit of the state of each cell in a window. Bit x of row y is the cell (x, y). The spare rows at the
+/// end let a whole vector be read from any row.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Window(pub [u64; WINDOW_SIDE]);
+pub(crate) struct Window(pub [u64; WINDOW_SIDE + MOST_LANES]);
 
 impl Window {
-    pub const EMPTY: Self = Self([0; WINDOW_SIDE]);
+    pub const EMPTY: Self = Self([0; _]);
 }
 
 /// The windows to advance, one for each bit of the state, and room to work in.
 pub(crate) struct Workspace {
     pub planes: [Window; 8],
+    dealt: [Window; 8],
+    lives: Window,
     signals: Signals,
 }
 
 impl Workspace {
     pub fn new() -> Box<Self> {
-        Box::new(Self { planes: [Window::EMPTY; 8], signals: Signals::new() })
+        Box::new(Self {
+            planes: [Window::EMPTY; 8],
+            dealt: [Window::EMPTY; 8],
+            lives: Window::EMPTY,
+            signals: Signals::new(),
+        })
     }
 }
 
@@ -59,10 +70,10 @@ impl Circuit {
     }
 
     #[inline(always)]
-    fn apply<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, signals: &mut Signals) {
+    fn apply<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, count: usize, signals: &mut Signals) {
         match self {
-            Self::Life => life::step::<S, V>(simd, cells),
-            Self::Compiled(program) => program.step::<S, V>(simd, cells, signals),
+            Self::Life => life::step::<S, V>(simd, cells, count),
+            Self::Compiled(program) => program.step::<S, V>(simd, cells, count, signals),
         }
     }
 }
@@ -83,57 +94,73 @@ impl Kernel {
         Self { rule, planes: rule.planes(), level: level.detected(), even: Circuit::new(rule.stored_table(false)), odd }
     }
 
-    /// Advances the workspace's windows. `odd` is the parity of the generation that they are at.
-    pub fn advance(&self, workspace: &mut Workspace, generations: u32, odd: bool) {
-        // Life is compiled apart from the rest, so that its rows can stay in registers.
+    /// Advances some rows of the workspace's windows, and perhaps a few beside them. `odd` is the parity of
+    /// the generation that they are at.
+    #[inline(never)]
+    pub fn advance(&self, workspace: &mut Workspace, rows: Range<usize>, generations: u32, odd: bool) {
+        // Life is compiled apart from the rest, so that nothing else competes for its registers.
         if let (Circuit::Life, None, Family::TwoState) = (&self.even, &self.odd, self.rule.family) {
-            dispatch!(self.level, simd => advance_life(simd, &mut workspace.planes[0], generations));
+            dispatch!(self.level, simd => advance_life(simd, workspace, rows, generations));
         } else {
-            dispatch!(self.level, simd => self.advance_native(simd, workspace, generations, odd));
+            dispatch!(self.level, simd => self.advance_native(simd, workspace, rows, generations, odd));
         }
     }
 
     #[inline(always)]
-    fn advance_native<S: Simd>(&self, simd: S, workspace: &mut Workspace, generations: u32, odd: bool) {
-        self.advance_with::<S, S::u64s>(simd, workspace, generations, odd);
+    fn advance_native<S: Simd>(
+        &self,
+        simd: S,
+        workspace: &mut Workspace,
+        rows: Range<usize>,
+        generations: u32,
+        odd: bool,
+    ) {
+        self.advance_with::<S, S::u64s>(simd, workspace, rows, generations, odd);
     }
 
     #[inline(always)]
-    fn advance_with<S: Simd, V: Lanes<S>>(&self, simd: S, workspace: &mut Workspace, generations: u32, mut odd: bool) {
-        let Workspace { planes, signals } = workspace;
-        let planes = &mut planes[..self.planes];
-        for plane in planes.iter_mut() {
-            *plane = deal_rows::<S, V>(simd, plane);
+    fn advance_with<S: Simd, V: Lanes<S>>(
+        &self,
+        simd: S,
+        workspace: &mut Workspace,
+        rows: Range<usize>,
+        generations: u32,
+        mut odd: bool,
+    ) {
+        let Workspace { planes, dealt, lives, signals } = workspace;
+        let (dealt, band) = (&mut dealt[..self.planes], Band::holding::<S, V>(rows));
+        for (plane, dealt) in planes.iter().zip(dealt.iter_mut()) {
+            band.deal::<S, V>(simd, plane, dealt);
         }
-        let mut lives = Window::EMPTY;
         for _ in 0..generations {
             let circuit = self.odd.as_ref().filter(|_| odd).unwrap_or(&self.even);
             let cells = match self.rule.family {
-                Family::TwoState => &mut planes[0],
+                Family::TwoState => &mut dealt[0],
                 family => {
-                    states::find_alive::<S, V>(simd, family, planes, &mut lives);
-                    &mut lives
+                    states::find_alive::<S, V>(simd, family, dealt, band.count, lives);
+                    &mut *lives
                 }
             };
-            circuit.apply::<S, V>(simd, cells, signals);
+            circuit.apply::<S, V>(simd, cells, band.count, signals);
             match self.rule.family {
                 Family::TwoState => {}
-                Family::Generations(count) => states::age::<S, V>(simd, planes, &lives, count),
-                Family::History => states::record::<S, V>(simd, planes, &lives, self.rule.neighbourhood),
+                Family::Generations(states) => states::age::<S, V>(simd, dealt, band.count, lives, states),
+                Family::History => states::record::<S, V>(simd, dealt, band.count, lives, self.rule.neighbourhood),
             }
             odd = !odd;
         }
-        for plane in planes {
-            *plane = collect_rows::<S, V>(simd, plane);
+        for (plane, dealt) in planes.iter_mut().zip(dealt) {
+            band.collect::<S, V>(simd, dealt, plane);
         }
     }
 }
 
 #[inline(always)]
-fn advance_life<S: Simd>(simd: S, window: &mut Window, generations: u32) {
-    let mut cells = deal_rows::<S, S::u64s>(simd, window);
+fn advance_life<S: Simd>(simd: S, workspace: &mut Workspace, rows: Range<usize>, generations: u32) {
+    let (band, dealt) = (Band::holding::<S, S::u64s>(rows), &mut workspace.dealt[0]);
+    band.deal::<S, S::u64s>(simd, &workspace.planes[0], dealt);
     for _ in 0..generations {
-        life::step::<S, S::u64s>(simd, &mut cells);
+        life::step::<S, S::u64s>(simd, dealt, band.count);
     }
-    *window = collect_rows::<S, S::u64s>(simd, &cells);
+    band.collect::<S, S::u64s>(simd, dealt, &mut workspace.planes[0]);
 }

@@ -18,6 +18,7 @@ pub(super) struct Program {
     products: Vec<Product>,
     /// The products say where cells die, because that was shorter.
     inverted: bool,
+    needs_sides: bool,
 }
 
 /// A signal or its opposite, with the arrangements for which that is true.
@@ -28,9 +29,6 @@ struct Literal {
     truth: Table,
 }
 
-/// How many vectors a product is evaluated for at once, in registers.
-const BATCH: usize = 8;
-
 impl Program {
     /// Starts from the most useful count, then adds or drops one feature at a time for as long as that pays.
     pub fn compile(table: Table) -> Self {
@@ -38,13 +36,17 @@ impl Program {
             let [plain, inverted] = [false, true].map(|inverted| Self::with_features(table, features, inverted));
             std::cmp::min_by_key(plain, inverted, Self::cost)
         };
-        let mut best = std::cmp::min_by_key(best_with(&[Feature::Count]), best_with(&Feature::ALL), Self::cost);
+        let with_shapes = |wanted: &dyn Fn(&Feature) -> bool| {
+            best_with(
+                &[Feature::Count].into_iter().chain(Feature::SHAPES.into_iter().filter(wanted)).collect::<Vec<_>>(),
+            )
+        };
+        let counts = Feature::COUNTS.into_iter().map(|count| best_with(&[count]));
+        let mut best = counts.fold(with_shapes(&|_| true), |best, rival| std::cmp::min_by_key(best, rival, Self::cost));
         loop {
             let cost = best.cost();
-            for feature in Feature::ALL {
-                let toggled =
-                    Feature::ALL.into_iter().filter(|other| best.features.contains(other) != (*other == feature));
-                let rival = best_with(&toggled.collect::<Vec<_>>());
+            for shape in Feature::SHAPES {
+                let rival = with_shapes(&|other| best.features.contains(other) != (*other == shape));
                 best = std::cmp::min_by_key(best, rival, Self::cost);
             }
             if best.cost() == cost {
@@ -65,42 +67,69 @@ impl Program {
                 |set| literals.iter().filter(|literal| literal.set == set).map(|literal| literal.signal).collect();
             Product { set: those(true), clear: those(false) }
         };
-        let products = cover(if inverted { !table } else { table }, &literals).into_iter().map(product).collect();
-        Self { features: features.to_vec(), products, inverted }
+        let products = cover(if inverted { !table } else { table }, &literals);
+        let needs_sides = features.len() > 1 || products.iter().flatten().any(|literal| literal.signal.is_sideways());
+        Self {
+            features: features.to_vec(),
+            products: products.into_iter().map(product).collect(),
+            inverted,
+            needs_sides,
+        }
     }
 
     fn cost(&self) -> usize {
-        let products = self.products.iter().map(|product| 2 + product.set.len() + product.clear.len());
-        products.chain(self.features.iter().map(|feature| feature.cost())).sum()
+        let products = self.products.iter().map(|product| 1 + product.set.len() + product.clear.len());
+        products.chain(self.features.iter().map(|feature| feature.cost())).sum::<usize>()
+            + 2 * usize::from(self.needs_sides)
     }
 
     #[inline(always)]
-    pub fn step<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, signals: &mut Signals) {
-        signals.compute::<S, V>(simd, cells, &self.features);
-        let flip = V::splat(simd, if self.inverted { u64::MAX } else { 0 });
-        for first in (0..V::COUNT).step_by(BATCH) {
-            let mut sum = [V::splat(simd, 0); BATCH];
-            for product in &self.products {
-                let mut value = [V::splat(simd, u64::MAX); BATCH];
-                for &signal in &product.clear {
-                    let rows = signals.rows::<S, V>(signal, first, BATCH);
-                    for (index, value) in value.iter_mut().enumerate() {
-                        *value &= !V::load(simd, rows, index);
-                    }
-                }
-                for &signal in &product.set {
-                    let rows = signals.rows::<S, V>(signal, first, BATCH);
-                    for (index, value) in value.iter_mut().enumerate() {
-                        *value &= V::load(simd, rows, index);
-                    }
-                }
-                for index in 0..BATCH {
-                    sum[index] |= value[index];
+    pub fn step<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, count: usize, signals: &mut Signals) {
+        signals.compute::<S, V>(simd, cells, count, &self.features, self.needs_sides);
+        let mut first = 0;
+        while first + 4 < count {
+            self.evaluate::<S, V, 8>(simd, signals, first, cells);
+            first += 8;
+        }
+        if first < count {
+            self.evaluate::<S, V, 4>(simd, signals, first, cells);
+        }
+    }
+
+    /// Works on a batch of vectors at once, in registers, so that reading the program costs little.
+    #[inline(always)]
+    fn evaluate<S: Simd, V: Lanes<S>, const BATCH: usize>(
+        &self,
+        simd: S,
+        signals: &Signals,
+        first: usize,
+        cells: &mut Window,
+    ) {
+        let mut sum = [V::splat(simd, 0); BATCH];
+        for product in &self.products {
+            let mut value = [V::splat(simd, u64::MAX); BATCH];
+            for &signal in &product.clear {
+                let rows = signals.rows::<S, V>(signal, first, BATCH);
+                for (index, value) in value.iter_mut().enumerate() {
+                    *value &= !V::load(simd, rows, index);
                 }
             }
-            for (index, sum) in sum.into_iter().enumerate() {
-                (sum ^ flip).store(&mut cells.0, first + index);
+            for &signal in &product.set {
+                let rows = signals.rows::<S, V>(signal, first, BATCH);
+                for (index, value) in value.iter_mut().enumerate() {
+                    *value &= V::load(simd, rows, index);
+                }
             }
+            for index in 0..BATCH {
+                sum[index] |= value[index];
+            }
+        }
+        let (flip, rows) = (
+            V::splat(simd, if self.inverted { u64::MAX } else { 0 }),
+            &mut cells.0[first * V::LEN..][..BATCH * V::LEN],
+        );
+        for (index, sum) in sum.into_iter().enumerate() {
+            (sum ^ flip).store(rows, index);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Bits, Lanes, add};
+use super::lanes::{Bits, Lanes, MOST_LANES, add};
 use super::{WINDOW_SIDE, Window};
 use crate::rule::Table;
 
@@ -10,7 +10,7 @@ use crate::rule::Table;
 /// that a few of them pick out one of Hensel's letters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Feature {
-    /// The count of all eight neighbours.
+    /// The count of all eight neighbours, modulo 8, and what Life makes of it: many rules are close to Life.
     Count,
     /// The count of north, east, south and west.
     EdgeCount,
@@ -28,10 +28,12 @@ pub(super) enum Feature {
 }
 
 impl Feature {
-    pub const ALL: [Self; 10] = [
-        Self::Count,
+    /// Every program starts with one of these.
+    pub const COUNTS: [Self; 3] = [Self::Count, Self::EdgeCount, Self::HexagonalCount];
+
+    /// What may follow `Count`.
+    pub const SHAPES: [Self; 8] = [
         Self::EdgeCount,
-        Self::HexagonalCount,
         Self::OppositeEdges,
         Self::OppositeCorners,
         Self::FullCorner,
@@ -64,14 +66,15 @@ impl Feature {
 
     /// The feature's signals, with any spare places filled by repeats.
     #[inline(always)]
-    fn of<T: Bits>(self, [nw, n, ne, w, _, e, sw, s, se]: [T; 9]) -> [T; 4] {
+    fn of<T: Bits>(self, [nw, n, ne, w, c, e, sw, s, se]: [T; 9]) -> [T; 4] {
         let single = match self {
             Self::Count => {
                 // Summed row by row, so that a row's sum is shared by the vectors above and below it.
                 let ((upper_ones, upper_twos), (lower_ones, lower_twos)) = (add(nw, ne, n), add(sw, se, s));
                 let (ones, carry) = add(upper_ones, lower_ones, w ^ e);
                 let (twos, fours) = add(upper_twos, lower_twos, w & e);
-                return [ones, twos ^ carry, fours ^ twos & carry, fours & twos & carry];
+                let (twos, fours) = (twos ^ carry, fours ^ twos & carry);
+                return [ones, twos, fours, (twos ^ twos & fours) & (ones | c)];
             }
             Self::EdgeCount => {
                 let (ones, twos) = add(n, s, w);
@@ -112,6 +115,10 @@ pub(super) struct Signal {
 }
 
 impl Signal {
+    pub fn is_sideways(self) -> bool {
+        self.slot == 0 || self.slot == 2
+    }
+
     /// The nine cells themselves, which any rule can be written in.
     pub fn cells() -> impl Iterator<Item = (Self, Table)> {
         (0..9).map(|index| (Self { slot: index % 3, row: index / 3 }, cell_table(index)))
@@ -120,7 +127,7 @@ impl Signal {
 
 const SLOTS: usize = 20;
 /// A window, with room for one more vector of the widest kind at each end.
-const SLOT_ROWS: usize = WINDOW_SIDE + 16;
+const SLOT_ROWS: usize = WINDOW_SIDE + 2 * MOST_LANES;
 
 #[repr(align(64))]
 pub(super) struct Signals([[u64; SLOT_ROWS]; SLOTS]);
@@ -136,35 +143,63 @@ impl Signals {
         &self.0.as_flattened()[signal.slot * SLOT_ROWS + (signal.row + first) * V::LEN..][..vectors * V::LEN]
     }
 
+    /// `sides` says whether anything but the first feature needs the cells to the west and the east.
     #[inline(always)]
-    pub fn compute<S: Simd, V: Lanes<S>>(&mut self, simd: S, cells: &Window, features: &[Feature]) {
-        self.spread(V::load(simd, &cells.0, V::COUNT - 1).above_first(), 0);
-        for index in 0..V::COUNT {
-            self.spread(V::load(simd, &cells.0, index), index + 1);
+    pub fn compute<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        cells: &Window,
+        count: usize,
+        features: &[Feature],
+        sides: bool,
+    ) {
+        let mut features = features;
+        // Each arm names its feature, so that each gets a loop of its own with nothing else in it.
+        match features.split_off_first() {
+            Some(Feature::Count) if !sides => self.sweep::<S, V>(simd, cells, count, Feature::Count, false),
+            Some(Feature::Count) => self.sweep::<S, V>(simd, cells, count, Feature::Count, true),
+            Some(Feature::HexagonalCount) => self.sweep::<S, V>(simd, cells, count, Feature::HexagonalCount, true),
+            _ => self.sweep::<S, V>(simd, cells, count, Feature::EdgeCount, true),
         }
-        self.spread(V::load(simd, &cells.0, 0).below_last(), V::COUNT + 1);
         for feature in features {
-            // Each arm names its feature, so that each gets a loop of its own with nothing else in it.
             match feature {
-                Feature::Count => self.fill::<S, V>(simd, Feature::Count),
-                Feature::EdgeCount => self.fill::<S, V>(simd, Feature::EdgeCount),
-                Feature::HexagonalCount => self.fill::<S, V>(simd, Feature::HexagonalCount),
-                Feature::OppositeEdges => self.fill::<S, V>(simd, Feature::OppositeEdges),
-                Feature::OppositeCorners => self.fill::<S, V>(simd, Feature::OppositeCorners),
-                Feature::FullCorner => self.fill::<S, V>(simd, Feature::FullCorner),
-                Feature::FullSide => self.fill::<S, V>(simd, Feature::FullSide),
-                Feature::EmptySide => self.fill::<S, V>(simd, Feature::EmptySide),
-                Feature::Domino => self.fill::<S, V>(simd, Feature::Domino),
-                Feature::EmptyDomino => self.fill::<S, V>(simd, Feature::EmptyDomino),
+                Feature::Count | Feature::HexagonalCount => unreachable!("only the first feature is such a count"),
+                Feature::EdgeCount => self.fill::<S, V>(simd, count, Feature::EdgeCount),
+                Feature::OppositeEdges => self.fill::<S, V>(simd, count, Feature::OppositeEdges),
+                Feature::OppositeCorners => self.fill::<S, V>(simd, count, Feature::OppositeCorners),
+                Feature::FullCorner => self.fill::<S, V>(simd, count, Feature::FullCorner),
+                Feature::FullSide => self.fill::<S, V>(simd, count, Feature::FullSide),
+                Feature::EmptySide => self.fill::<S, V>(simd, count, Feature::EmptySide),
+                Feature::Domino => self.fill::<S, V>(simd, count, Feature::Domino),
+                Feature::EmptyDomino => self.fill::<S, V>(simd, count, Feature::EmptyDomino),
             }
         }
     }
 
+    /// Stores the cells, their sideways neighbours if `sides` asks for them, and one feature.
     #[inline(always)]
-    fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize) {
-        cells.west().store(&mut self.0[0], index);
+    fn sweep<S: Simd, V: Lanes<S>>(&mut self, simd: S, cells: &Window, count: usize, feature: Feature, sides: bool) {
+        assert!((1..=WINDOW_SIDE / V::LEN).contains(&count));
+        let beyond = V::load(simd, &cells.0, 0).below_last();
+        let mut above = self.spread(V::load(simd, &cells.0, count - 1).above_first(), 0, sides);
+        let mut row = self.spread(V::load(simd, &cells.0, 0), 1, sides);
+        for index in 1..count {
+            let below = self.spread(V::load(simd, &cells.0, index), index + 1, sides);
+            self.store::<S, V>(feature, [above, row, below], index);
+            (above, row) = (row, below);
+        }
+        let below = self.spread(beyond, count + 1, sides);
+        self.store::<S, V>(feature, [above, row, below], count);
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize, sides: bool) -> [V; 3] {
         cells.store(&mut self.0[1], index);
-        cells.east().store(&mut self.0[2], index);
+        if sides {
+            cells.west().store(&mut self.0[0], index);
+            cells.east().store(&mut self.0[2], index);
+        }
+        [cells.west(), cells, cells.east()]
     }
 
     #[inline(always)]
@@ -173,16 +208,26 @@ impl Signals {
     }
 
     #[inline(always)]
-    fn fill<S: Simd, V: Lanes<S>>(&mut self, simd: S, feature: Feature) {
+    fn fill<S: Simd, V: Lanes<S>>(&mut self, simd: S, count: usize, feature: Feature) {
+        assert!(count <= WINDOW_SIDE / V::LEN);
         let (mut above, mut row) = (self.triple::<S, V>(simd, 0), self.triple::<S, V>(simd, 1));
-        for index in 1..=V::COUNT {
-            let below = self.triple::<S, V>(simd, index + 1);
-            let ([nw, n, ne], [w, c, e], [sw, s, se]) = (above, row, below);
-            let values = feature.of([nw, n, ne, w, c, e, sw, s, se]);
-            for (value, slot) in feature.slots().enumerate() {
-                values[value].store(&mut self.0[slot], index);
-            }
+        for index in 0..count {
+            let below = self.triple::<S, V>(simd, index + 2);
+            self.store::<S, V>(feature, [above, row, below], index + 1);
             (above, row) = (row, below);
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, V: Lanes<S>>(
+        &mut self,
+        feature: Feature,
+        [[nw, n, ne], [w, c, e], [sw, s, se]]: [[V; 3]; 3],
+        index: usize,
+    ) {
+        let values = feature.of([nw, n, ne, w, c, e, sw, s, se]);
+        for (value, slot) in feature.slots().enumerate() {
+            values[value].store(&mut self.0[slot], index);
         }
     }
 }

@@ -8,13 +8,19 @@ use crate::rule::{Family, Neighbourhood};
 
 /// Marks the cells that count as live neighbours.
 #[inline(always)]
-pub(super) fn find_alive<S: Simd, V: Lanes<S>>(simd: S, family: Family, planes: &[Window], alive: &mut Window) {
+pub(super) fn find_alive<S: Simd, V: Lanes<S>>(
+    simd: S,
+    family: Family,
+    planes: &[Window],
+    count: usize,
+    alive: &mut Window,
+) {
     *alive = planes[0];
     if family == Family::History {
         return;
     }
     for plane in &planes[1..] {
-        for index in 0..V::COUNT {
+        for index in 0..count {
             (V::load(simd, &alive.0, index) & !V::load(simd, &plane.0, index)).store(&mut alive.0, index);
         }
     }
@@ -22,8 +28,8 @@ pub(super) fn find_alive<S: Simd, V: Lanes<S>>(simd: S, family: Family, planes: 
 
 /// Generations: a birth, and every cell that is neither dead nor surviving, counts up by one.
 #[inline(always)]
-pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], lives: &Window, states: u16) {
-    for index in 0..V::COUNT {
+pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], count: usize, lives: &Window, states: u16) {
+    for index in 0..count {
         let (lowest, lives) = (V::load(simd, &planes[0].0, index), V::load(simd, &lives.0, index));
         let mut dying = V::splat(simd, 0);
         let mut at_last_state = V::splat(simd, u64::MAX);
@@ -51,20 +57,21 @@ pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], lives: &
 pub(super) fn record<S: Simd, V: Lanes<S>>(
     simd: S,
     planes: &mut [Window],
+    count: usize,
     lives: &Window,
     neighbourhood: Neighbourhood,
 ) {
     let [ones, twos, fours] = planes else { unreachable!("History has three planes") };
     let mut walls = Window::EMPTY;
-    for index in 0..V::COUNT {
+    for index in 0..count {
         (V::load(simd, &twos.0, index) & V::load(simd, &fours.0, index)).store(&mut walls.0, index);
     }
-    for index in 0..V::COUNT {
+    for index in 0..count {
         let wall = V::load(simd, &walls.0, index);
-        let above = V::load(simd, &walls.0, (index + V::COUNT - 1) % V::COUNT);
-        let below = V::load(simd, &walls.0, (index + 1) % V::COUNT);
+        let above = V::load(simd, &walls.0, index.checked_sub(1).unwrap_or(count - 1));
+        let below = V::load(simd, &walls.0, if index + 1 == count { 0 } else { index + 1 });
         let above = if index == 0 { above.above_first() } else { above };
-        let below = if index == V::COUNT - 1 { below.below_last() } else { below };
+        let below = if index == count - 1 { below.below_last() } else { below };
         let mut beside_wall = above | below | wall.west() | wall.east();
         if neighbourhood != Neighbourhood::VonNeumann {
             beside_wall |= above.west() | below.east();

@@ -14,7 +14,9 @@ fn every_simd_level_and_width_agrees_with_the_reference() {
     for_each_seed(60, |random| {
         let rule = if random.random_bool(0.2) { Rule::default() } else { random_rule(random) };
         let (generations, odd) = (random.random_range(1..=5u32), random.random());
-        let area = Rect::spanning((0, 0), (63, 63));
+        let top = random.random_range(0..40);
+        let rows = top..random.random_range(top + 12..=64);
+        let area = Rect::spanning((0, top as i64), (63, rows.end as i64 - 1));
         let start = random_cells(random, area, rule.states());
         let mut expected = start.iter().collect();
         for generation in 0..generations {
@@ -34,10 +36,16 @@ fn every_simd_level_and_width_agrees_with_the_reference() {
         let mut kernel = Kernel::new(rule, SimdLevel::Auto);
         for level in SimdLevel::value_variants() {
             kernel.level = level.detected();
-            check(&format!("{level:?}"), &|workspace| kernel.advance(workspace, generations, odd));
+            check(&format!("{level:?}"), &|workspace| kernel.advance(workspace, rows.clone(), generations, odd));
         }
         check("eight lanes", &|workspace| {
-            kernel.advance_with::<Fallback, u64x8<Fallback>>(Fallback::new(), workspace, generations, odd);
+            kernel.advance_with::<Fallback, u64x8<Fallback>>(
+                Fallback::new(),
+                workspace,
+                rows.clone(),
+                generations,
+                odd,
+            );
         });
     });
 }

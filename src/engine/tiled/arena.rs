@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 
 use super::edge::Edge;
-use super::visit::Outcome;
-use super::{TILE_SIDE, TileRows};
+use super::visit::{Spread, Visit};
+use super::{HALO, TILE_SIDE, TileRows};
 use crate::engine::slab::Slab;
 use crate::engine::{Control, OutOfMemory};
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub(super) const SELF: usize = 4;
 
 const FIRST_CAPACITY: usize = 64;
 /// The record of a tile, its entry in the map while that grows, and its place in the lists of a pass.
-const BOOKKEEPING_BYTES: usize = 200;
+const BOOKKEEPING_BYTES: usize = 240;
 
 #[derive(Default)]
 pub(super) struct Tile {
@@ -70,13 +70,15 @@ pub(super) struct Arena {
     vacant: Vec<u32>,
     /// One bit for each tile.
     awake: Vec<u64>,
+    /// For each tile, the rows of its window that have changed.
+    stirred: Vec<u64>,
 }
 
 impl Arena {
     pub fn new(planes: usize, topology: Topology) -> Result<Self, OutOfMemory> {
         let buffer = || Slab::zeroed(FIRST_CAPACITY * planes);
         let tiles = Tiles { records: vec![Tile::default()], by_place: HashMap::new(), front: buffer()?, planes };
-        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), awake: vec![0] })
+        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), awake: vec![0], stirred: vec![0] })
     }
 
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
@@ -92,6 +94,7 @@ impl Arena {
         self.tiles.by_place.clear();
         self.vacant.clear();
         self.awake.fill(0);
+        self.stirred.truncate(1);
         Ok(())
     }
 
@@ -171,6 +174,7 @@ impl Arena {
             self.back.grow(len)?;
         }
         self.tiles.records.push(Tile::default());
+        self.stirred.push(0);
         self.awake.resize(self.awake.len().max(tile / 64 + 1), 0);
         Ok(tile as u32)
     }
@@ -183,27 +187,34 @@ impl Arena {
         self.vacant.push(tile);
     }
 
-    #[inline]
-    fn wake(&mut self, tile: u32) {
-        self.awake[tile as usize / 64] |= 1 << (tile % 64);
+    #[inline(always)]
+    fn wake(&mut self, tile: u32, rows: u64) {
+        self.stirred[tile as usize] |= rows;
+        self.awake[tile as usize / 64] |= u64::from(rows != 0) << (tile % 64);
     }
 
-    /// Wakes the tiles in the given directions from one that has changed.
-    #[inline]
-    fn wake_around(&mut self, tile: u32, directions: u16, control: &Control) -> Result<()> {
-        for direction in set_bits(directions.into()) {
-            let record = &self.tiles.records[tile as usize];
-            let neighbour = match record.links[direction] {
-                VOID => self.find_or_add(beside(record.place, direction), control)?,
-                neighbour => neighbour,
-            };
-            self.wake(neighbour);
+    /// Wakes the tiles whose windows hold any of a tile's changed cells.
+    #[inline(always)]
+    fn wake_around(&mut self, tile: u32, changed: Spread, control: &Control) -> Result<()> {
+        const WEST: u64 = ((1 << HALO) - 1) << HALO;
+        const EAST: u64 = WEST << (TILE_SIDE - HALO);
+        if changed.rows == 0 {
+            return Ok(());
         }
-        if let Some(edge) = self.tiles.records[tile as usize].edge.as_ref().filter(|_| directions != 0) {
-            for place in edge.partners.clone() {
-                let partner = self.find_or_add(place, control)?;
-                self.wake(partner);
+        let in_windows = [changed.rows << TILE_SIDE, changed.rows, changed.rows >> TILE_SIDE];
+        let reaches = [changed.columns & WEST != 0, true, changed.columns & EAST != 0];
+        let Tile { links, place, ref edge } = self.tiles.records[tile as usize];
+        for place in edge.as_ref().map(|edge| edge.partners.clone()).into_iter().flatten() {
+            let partner = self.find_or_add(place, control)?;
+            self.wake(partner, u64::MAX);
+        }
+        // Which neighbours wake is hard to predict, so all are written to, most with nothing.
+        for (direction, mut neighbour) in links.into_iter().enumerate() {
+            let rows = in_windows[direction / 3] & u64::from(reaches[direction % 3]).wrapping_neg();
+            if rows & u64::from(neighbour == VOID).wrapping_neg() != 0 {
+                neighbour = self.find_or_add(beside(place, direction), control)?;
             }
+            self.wake(neighbour, rows);
         }
         Ok(())
     }
@@ -215,38 +226,41 @@ impl Arena {
                 control.poll()?;
             }
             if self.tiles.records[tile as usize].links[SELF] == tile {
-                let planes = (0..self.tiles.planes).map(|plane| Outcome::reach_of(self.tiles.rows(tile, plane)));
-                let reach = planes.fold(0, |all, directions| all | directions);
-                self.wake(tile);
-                self.wake_around(tile, reach, control)?;
+                let mut cells = Spread::default();
+                (0..self.tiles.planes).for_each(|plane| cells.include(self.tiles.rows(tile, plane)));
+                self.wake(tile, u64::MAX);
+                self.wake_around(tile, cells, control)?;
             }
         }
         Ok(())
     }
 
     /// Lists the tiles that are awake, in order, and lets all sleep.
-    pub fn take_awake(&mut self, tiles: &mut Vec<u32>) {
-        tiles.clear();
+    pub fn take_awake(&mut self, visits: &mut Vec<Visit>) {
+        visits.clear();
         self.awake[0] &= !(1 << VOID);
         for (index, word) in self.awake.iter_mut().enumerate() {
-            tiles.extend(set_bits(std::mem::take(word)).map(|bit| (index * 64 + bit) as u32));
+            for tile in set_bits(std::mem::take(word)).map(|bit| index * 64 + bit) {
+                visits.push(Visit::new(tile as u32, std::mem::take(&mut self.stirred[tile])));
+            }
         }
     }
 
     /// Ends a pass: wakes the tiles for the next, frees those left empty, and swaps the buffers.
-    pub fn settle(&mut self, visited: &[u32], outcomes: &[Outcome], control: &Control) -> Result<()> {
-        for (index, (&tile, outcome)) in visited.iter().zip(outcomes).enumerate() {
-            if outcome.past_limit {
+    pub fn settle(&mut self, visits: &[Visit], control: &Control) -> Result<()> {
+        for (index, visit) in visits.iter().enumerate() {
+            if visit.past_limit {
                 return Err(coordinate_limit_error());
             }
             if index % 16384 == 16383 {
                 control.poll()?;
             }
-            self.wake_around(tile, outcome.changed_towards, control)?;
+            self.wake_around(visit.tile, visit.changed, control)?;
         }
-        for (&tile, _) in visited.iter().zip(outcomes).filter(|(_, outcome)| outcome.empty) {
-            let asleep = self.awake[tile as usize / 64] >> (tile % 64) & 1 == 0;
-            if asleep && (0..self.tiles.planes).all(|plane| *self.tiles.rows(tile, plane) == [0; TILE_SIDE]) {
+        for &Visit { tile, seems_empty, .. } in visits {
+            let planes = tile as usize * self.tiles.planes..(tile as usize + 1) * self.tiles.planes;
+            let is_empty = |buffer: &[TileRows]| buffer[planes.clone()].iter().all(|rows| *rows == [0; TILE_SIDE]);
+            if seems_empty & (self.stirred[tile as usize] == 0) && is_empty(&self.back) && is_empty(&self.tiles.front) {
                 self.remove(tile);
             }
         }

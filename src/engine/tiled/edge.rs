@@ -101,7 +101,7 @@ impl Edge {
             }
         }
         for generation in 0..pass.generations {
-            pass.kernel.advance(workspace, 1, pass.odd ^ (generation % 2 == 1));
+            pass.kernel.advance(workspace, 0..WINDOW_SIDE, 1, pass.odd ^ (generation % 2 == 1));
             workspace.planes[..planes].iter_mut().for_each(|window| self.grid.apply(window));
         }
         self.within_limit.as_ref().is_some_and(|within| {

@@ -4,7 +4,8 @@
 //! kernel's window, runs up to eight generations there, and writes the middle to the back buffer. What it
 //! overwrites is the tile of two passes ago. Where the two are equal for a tile and the borders around it,
 //! the next pass would only repeat the one before this, whose result is already in place. So the tile
-//! sleeps, whether it is still or has any period that divides two passes.
+//! sleeps, whether it is still or has any period that divides two passes. The same holds row by row, so a
+//! visit computes only the rows near those that have changed.
 
 mod arena;
 mod convert;
@@ -23,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 use arena::Arena;
-use visit::{Outcome, Pass};
+use visit::{Pass, Visit};
 
 /// The width of the border, and so the most generations in a pass.
 const HALO: usize = 8;
@@ -42,9 +43,8 @@ pub(crate) struct Tiled {
     kernel: Arc<Kernel>,
     arena: Arena,
     workspace: Box<Workspace>,
-    /// The tiles of the next pass, in order, and what became of each.
-    visits: Vec<u32>,
-    outcomes: Vec<Outcome>,
+    /// The tiles of the last pass, in order.
+    visits: Vec<Visit>,
     odd: bool,
     /// The generations in the last pass.
     stride: u32,
@@ -61,7 +61,7 @@ impl Tiled {
             kernel,
             workspace: Workspace::new(),
             visits: Vec::new(),
-            outcomes: Vec::new(),
+
             odd: false,
             stride: 0,
             restless_passes: 2,
@@ -105,16 +105,16 @@ impl Tiled {
             self.restless_passes -= 1;
         }
         self.arena.take_awake(&mut self.visits);
-        self.outcomes.resize(self.visits.len(), Outcome::default());
+
         let (tiles, back) = self.arena.split();
         let pass = Pass { kernel: &self.kernel, tiles, generations: stride, odd: self.odd, control };
         if shared && self.visits.len() >= LEAST_SHARED_VISITS {
             let share = (self.visits.len() / (2 * self.threads)).clamp(LEAST_SHARED_VISITS / 2, 1024);
-            pass.visit_in_parallel(&self.visits, &mut self.outcomes, back, 0, share)?;
+            pass.visit_in_parallel(&mut self.visits, back, 0, share)?;
         } else {
-            pass.visit_all(&self.visits, &mut self.outcomes, back, 0, &mut self.workspace)?;
+            pass.visit_all(&mut self.visits, back, 0, &mut self.workspace)?;
         }
-        self.arena.settle(&self.visits, &self.outcomes, control)?;
+        self.arena.settle(&self.visits, control)?;
         self.odd ^= stride % 2 == 1;
         Ok(())
     }
