@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::engine::slab::Slab;
+use crate::engine::slab::{Slab, prefetch};
 use crate::engine::{Control, OutOfMemory};
 use crate::error::Result;
 
@@ -61,17 +61,6 @@ fn slots_for(capacity: usize) -> usize {
 #[inline(always)]
 fn home(hash: u32, slots: usize) -> usize {
     ((u64::from(hash) * slots as u64) >> 32) as usize
-}
-
-#[inline(always)]
-pub(super) fn prefetch<T>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can observe.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(item).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }
 
 impl<T: Pod> Arena<T> {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::store::{EMPTY, Halt, Id, Part, Store, UNKNOWN};
 use super::{BASE_LEVEL, Root};
 use crate::engine::Control;
-use crate::engine::kernel::{Kernel, WINDOW_SIDE, Workspace, dispatch};
+use crate::engine::kernel::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
 use crate::pattern::node::{LEAF_SIDE, Rows};
 
 /// The generations in which the border of a window spoils all but a leaf in its middle.
@@ -221,7 +221,7 @@ impl<'a> Evolution<'a> {
     #[inline(always)]
     fn run_kernel_inline(&mut self, leaves: [Id; 4], generations: u32) -> Result<Id, Halt> {
         let planes = self.store.planes;
-        for (plane, window) in self.workspace.planes[..planes].iter_mut().enumerate() {
+        for (plane, window) in self.workspace.windows[0][..planes].iter_mut().enumerate() {
             for half in 0..2 {
                 let (west, east) =
                     (self.store.leaf(leaves[2 * half])[plane], self.store.leaf(leaves[2 * half + 1])[plane]);
@@ -231,10 +231,15 @@ impl<'a> Evolution<'a> {
             }
         }
         if generations > 0 {
-            self.kernel.advance(self.workspace, 0..WINDOW_SIDE, generations, false);
+            self.kernel.advance(
+                self.workspace,
+                0,
+                0..WINDOW_SIDE,
+                Stride { generations: generations as usize, odd: false },
+            );
         }
         let mut middle: [Rows; 8] = [[0; LEAF_SIDE]; 8];
-        for (rows, window) in middle.iter_mut().zip(&self.workspace.planes[..planes]) {
+        for (rows, window) in middle.iter_mut().zip(&self.workspace.windows[0][..planes]) {
             for (row, wide) in rows.iter_mut().zip(&window.0[LEAF_SIDE / 2..]) {
                 *row = (wide >> (LEAF_SIDE / 2)) as u32;
             }

@@ -2,7 +2,6 @@
 
 use fearless_simd::Simd;
 
-use super::Window;
 use super::lanes::{Lanes, add};
 
 /// A vector of rows, with the two bits of each cell's sum with its sideways neighbours.
@@ -15,20 +14,21 @@ struct Row<V> {
     sides: (V, V),
 }
 
+/// Advances all vectors but the first and the last.
 #[inline(always)]
-pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, window: &mut Window, count: usize) {
-    let rows = &mut window.0[..count * V::LEN];
-    let (first, last) = (summed(simd, V::load(simd, rows, 0)), summed(simd, V::load(simd, rows, count - 1)));
-    let beyond = Row { ones: first.ones.below_last(), twos: first.twos.below_last(), ..first };
-    let mut above = Row { ones: last.ones.above_first(), twos: last.twos.above_first(), ..last };
-    let mut row = first;
-    let (mut place, rest) = rows.split_at_mut(V::LEN);
-    for next_place in rest.chunks_exact_mut(V::LEN) {
-        let below = summed(simd, V::from_slice(simd, next_place));
-        next(simd, above, row, below).store_slice(place);
-        (above, row, place) = (row, below, next_place);
+pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, rows: &mut [u64]) {
+    let (mut above, mut row) = (summed(simd, V::load(simd, rows, 0)), summed(simd, V::load(simd, rows, 1)));
+    // Two at a time, which saves moving the sums from register to register.
+    let mut rest = &mut rows[V::LEN..];
+    while rest.len() >= 3 * V::LEN {
+        let (below, further) = (summed(simd, V::load(simd, rest, 1)), summed(simd, V::load(simd, rest, 2)));
+        next(simd, above, row, below).store(rest, 0);
+        next(simd, row, below, further).store(rest, 1);
+        (above, row, rest) = (below, further, &mut rest[2 * V::LEN..]);
     }
-    next(simd, above, row, beyond).store_slice(place);
+    if rest.len() == 2 * V::LEN {
+        next(simd, above, row, summed(simd, V::load(simd, rest, 1))).store(rest, 0);
+    }
 }
 
 /// Only AVX-512 has vectors of eight rows, and only it has a gate for any function of three inputs.

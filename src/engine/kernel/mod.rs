@@ -1,16 +1,19 @@
-//! The bit-parallel core that both fast engines share: it advances a band of rows in a 64 × 64 window.
+//! The bit-parallel core that both fast engines share: it advances bands of rows in 64 × 64 windows.
 //!
-//! A row is one `u64`, so a shift by one brings every cell its sideways neighbour. The rows are dealt
-//! across the lanes of the vectors so that vector `i + 1` holds the rows just below those of vector `i`,
-//! and vertical neighbours need no shuffling either. A circuit of bitwise gates then decides all cells at
-//! once. All beyond the band is taken to be dead. Where that is not so, each generation spoils one more
-//! ring of cells, and after `n` generations the caller keeps what lies at least `n` cells inside.
+//! A row is one `u64`, so a shift by one brings every cell its sideways neighbour. The rows are put into a
+//! column of vectors such that each vector holds the rows just below those of the one before it, so vertical
+//! neighbours need no shuffling either: either each lane holds a different window, or one window's rows are
+//! dealt across the lanes. A circuit of bitwise gates then decides all cells of a vector at once. Nothing is
+//! known beyond a band, so each generation spoils one more ring of cells, and after `n` generations the
+//! caller keeps what lies at least `n` cells inside.
 
+mod dealt;
 mod lanes;
 mod life;
 mod program;
 mod signals;
 mod simd_level;
+mod stacked;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -20,7 +23,6 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use crate::rule::{Family, Rule, Table};
-use lanes::Band;
 pub(super) use lanes::{Lanes, MOST_LANES};
 use program::Program;
 use signals::Signals;
@@ -35,26 +37,31 @@ pub(crate) const WINDOW_SIDE: usize = 64;
 #[repr(align(64))]
 pub(crate) struct Window(pub [u64; WINDOW_SIDE + MOST_LANES]);
 
-impl Window {
-    pub const EMPTY: Self = Self([0; _]);
+/// A window for each bit of the state.
+pub(crate) type Planes = [Window; 8];
+
+/// Vectors of rows, from the top down.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Column([u64; (WINDOW_SIDE + 1) * MOST_LANES]);
+
+struct Scratch {
+    /// One for each bit of the state.
+    columns: [Column; 8],
+    lives: Column,
+    signals: Signals,
 }
 
-/// The windows to advance, one for each bit of the state, and room to work in.
+/// The windows to advance, and room to work in.
 pub(crate) struct Workspace {
-    pub planes: [Window; 8],
-    dealt: [Window; 8],
-    lives: Window,
-    signals: Signals,
+    pub windows: [Planes; MOST_LANES],
+    scratch: Scratch,
 }
 
 impl Workspace {
     pub fn new() -> Box<Self> {
-        Box::new(Self {
-            planes: [Window::EMPTY; 8],
-            dealt: [Window::EMPTY; 8],
-            lives: Window::EMPTY,
-            signals: Signals::new(),
-        })
+        let scratch = Scratch { columns: [Column([0; _]); 8], lives: Column([0; _]), signals: Signals::new() };
+        Box::new(Self { windows: [[Window([0; _]); 8]; MOST_LANES], scratch })
     }
 }
 
@@ -68,14 +75,6 @@ impl Circuit {
     fn new(table: Table) -> Self {
         if table == Table::life() { Self::Life } else { Self::Compiled(Program::compile(table)) }
     }
-
-    #[inline(always)]
-    fn apply<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, count: usize, signals: &mut Signals) {
-        match self {
-            Self::Life => life::step::<S, V>(simd, cells, count),
-            Self::Compiled(program) => program.step::<S, V>(simd, cells, count, signals),
-        }
-    }
 }
 
 /// A rule, compiled for one level of SIMD.
@@ -88,79 +87,60 @@ pub(crate) struct Kernel {
     odd: Option<Circuit>,
 }
 
+/// How far to advance, and the parity of the generation to start from.
+#[derive(Clone, Copy)]
+pub(crate) struct Stride {
+    pub generations: usize,
+    pub odd: bool,
+}
+
+impl Stride {
+    /// Whether each generation in turn is odd.
+    pub fn parities(self) -> impl Iterator<Item = bool> {
+        (0..self.generations).map(move |generation| self.odd ^ (generation % 2 == 1))
+    }
+}
+
 impl Kernel {
     pub fn new(rule: Rule, level: SimdLevel) -> Self {
         let odd = rule.strobes().then(|| Circuit::new(rule.stored_table(true)));
         Self { rule, planes: rule.planes(), level: level.detected(), even: Circuit::new(rule.stored_table(false)), odd }
     }
 
-    /// Advances some rows of the workspace's windows, and perhaps a few beside them. `odd` is the parity of
-    /// the generation that they are at.
+    /// One generation of some vectors of the columns. The vector on each side of them is only read.
+    #[inline(always)]
+    fn step<S: Simd, V: Lanes<S>>(&self, simd: S, scratch: &mut Scratch, vectors: Range<usize>, odd: bool) {
+        let rows = (vectors.start - 1) * V::LEN..(vectors.end + 1) * V::LEN;
+        match (&self.even, &self.odd, self.rule.family) {
+            (Circuit::Life, None, Family::TwoState) => life::step::<S, V>(simd, &mut scratch.columns[0].0[rows]),
+            _ => self.step_any_rule::<S, V>(simd, scratch, rows, odd),
+        }
+    }
+
+    /// Out of line, since it is long and both layouts use it.
     #[inline(never)]
-    pub fn advance(&self, workspace: &mut Workspace, rows: Range<usize>, generations: u32, odd: bool) {
-        // Life is compiled apart from the rest, so that nothing else competes for its registers.
-        if let (Circuit::Life, None, Family::TwoState) = (&self.even, &self.odd, self.rule.family) {
-            dispatch!(self.level, simd => advance_life(simd, workspace, rows, generations));
-        } else {
-            dispatch!(self.level, simd => self.advance_native(simd, workspace, rows, generations, odd));
-        }
-    }
-
-    #[inline(always)]
-    fn advance_native<S: Simd>(
-        &self,
-        simd: S,
-        workspace: &mut Workspace,
-        rows: Range<usize>,
-        generations: u32,
-        odd: bool,
-    ) {
-        self.advance_with::<S, S::u64s>(simd, workspace, rows, generations, odd);
-    }
-
-    #[inline(always)]
-    fn advance_with<S: Simd, V: Lanes<S>>(
-        &self,
-        simd: S,
-        workspace: &mut Workspace,
-        rows: Range<usize>,
-        generations: u32,
-        mut odd: bool,
-    ) {
-        let Workspace { planes, dealt, lives, signals } = workspace;
-        let (dealt, band) = (&mut dealt[..self.planes], Band::holding::<S, V>(rows));
-        for (plane, dealt) in planes.iter().zip(dealt.iter_mut()) {
-            band.deal::<S, V>(simd, plane, dealt);
-        }
-        for _ in 0..generations {
-            let circuit = self.odd.as_ref().filter(|_| odd).unwrap_or(&self.even);
-            let cells = match self.rule.family {
-                Family::TwoState => &mut dealt[0],
-                family => {
-                    states::find_alive::<S, V>(simd, family, dealt, band.count, lives);
-                    &mut *lives
+    fn step_any_rule<S: Simd, V: Lanes<S>>(&self, simd: S, scratch: &mut Scratch, rows: Range<usize>, odd: bool) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (planes, lives) = (&mut scratch.columns[..self.planes], &mut scratch.lives.0[rows.clone()]);
+                let cells = match self.rule.family {
+                    Family::TwoState => &mut planes[0].0[rows.clone()],
+                    family => {
+                        states::find_alive::<S, V>(simd, family, planes, rows.start, lives);
+                        &mut *lives
+                    }
+                };
+                match self.odd.as_ref().filter(|_| odd).unwrap_or(&self.even) {
+                    Circuit::Life => life::step::<S, V>(simd, cells),
+                    Circuit::Compiled(program) => program.step::<S, V>(simd, cells, &mut scratch.signals),
                 }
-            };
-            circuit.apply::<S, V>(simd, cells, band.count, signals);
-            match self.rule.family {
-                Family::TwoState => {}
-                Family::Generations(states) => states::age::<S, V>(simd, dealt, band.count, lives, states),
-                Family::History => states::record::<S, V>(simd, dealt, band.count, lives, self.rule.neighbourhood),
-            }
-            odd = !odd;
-        }
-        for (plane, dealt) in planes.iter_mut().zip(dealt) {
-            band.collect::<S, V>(simd, dealt, plane);
-        }
+                match self.rule.family {
+                    Family::TwoState => {}
+                    Family::Generations(states) => states::age::<S, V>(simd, planes, rows.start, lives, states),
+                    Family::History => states::record::<S, V>(simd, planes, rows.start, lives, self.rule.neighbourhood),
+                }
+            },
+        );
     }
-}
-
-#[inline(always)]
-fn advance_life<S: Simd>(simd: S, workspace: &mut Workspace, rows: Range<usize>, generations: u32) {
-    let (band, dealt) = (Band::holding::<S, S::u64s>(rows), &mut workspace.dealt[0]);
-    band.deal::<S, S::u64s>(simd, &workspace.planes[0], dealt);
-    for _ in 0..generations {
-        life::step::<S, S::u64s>(simd, dealt, band.count);
-    }
-    band.collect::<S, S::u64s>(simd, dealt, &mut workspace.planes[0]);
 }

@@ -2,7 +2,6 @@
 
 use fearless_simd::Simd;
 
-use super::Window;
 use super::lanes::Lanes;
 use super::signals::{Feature, Signal, Signals};
 use crate::rule::Table;
@@ -83,16 +82,21 @@ impl Program {
             + 2 * usize::from(self.needs_sides)
     }
 
+    /// Advances all vectors but the first and the last.
     #[inline(always)]
-    pub fn step<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut Window, count: usize, signals: &mut Signals) {
+    pub fn step<S: Simd, V: Lanes<S>>(&self, simd: S, cells: &mut [u64], signals: &mut Signals) {
+        let count = cells.len() / V::LEN - 2;
         signals.compute::<S, V>(simd, cells, count, &self.features, self.needs_sides);
-        let mut first = 0;
-        while first + 4 < count {
-            self.evaluate::<S, V, 8>(simd, signals, first, cells);
-            first += 8;
-        }
-        if first < count {
-            self.evaluate::<S, V, 4>(simd, signals, first, cells);
+        let mut done = 0;
+        // The last batch may overlap the one before it.
+        while done < count {
+            done += if count >= 8 && count - done > 4 {
+                self.evaluate::<S, V, 8>(simd, signals, done.min(count - 8), cells)
+            } else if count >= 4 {
+                self.evaluate::<S, V, 4>(simd, signals, done.min(count - 4), cells)
+            } else {
+                self.evaluate::<S, V, 1>(simd, signals, done, cells)
+            };
         }
     }
 
@@ -103,8 +107,8 @@ impl Program {
         simd: S,
         signals: &Signals,
         first: usize,
-        cells: &mut Window,
-    ) {
+        cells: &mut [u64],
+    ) -> usize {
         let mut sum = [V::splat(simd, 0); BATCH];
         for product in &self.products {
             let mut value = [V::splat(simd, u64::MAX); BATCH];
@@ -126,11 +130,12 @@ impl Program {
         }
         let (flip, rows) = (
             V::splat(simd, if self.inverted { u64::MAX } else { 0 }),
-            &mut cells.0[first * V::LEN..][..BATCH * V::LEN],
+            &mut cells[(first + 1) * V::LEN..][..BATCH * V::LEN],
         );
         for (index, sum) in sum.into_iter().enumerate() {
             (sum ^ flip).store(rows, index);
         }
+        BATCH
     }
 }
 

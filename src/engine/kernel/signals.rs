@@ -2,8 +2,8 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Bits, Lanes, MOST_LANES, add};
-use super::{WINDOW_SIDE, Window};
+use super::lanes::{Bits, Lanes, add};
+use super::{Column, WINDOW_SIDE};
 use crate::rule::Table;
 
 /// Signals that are computed together. Those about shape are the same under rotation and reflection, so
@@ -98,7 +98,7 @@ impl Feature {
 
     pub fn signals(self) -> impl Iterator<Item = (Signal, Table)> {
         let tables = self.of(std::array::from_fn(cell_table));
-        self.slots().map(|slot| Signal { slot, row: 1 }).zip(tables)
+        self.slots().map(|slot| Signal { slot: slot as u8, row: 1 }).zip(tables)
     }
 }
 
@@ -110,8 +110,8 @@ fn cell_table(index: usize) -> Table {
 /// the cells to the east; `row` 0, 1 and 2 read them from above, level and below.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Signal {
-    slot: usize,
-    row: usize,
+    slot: u8,
+    row: u8,
 }
 
 impl Signal {
@@ -121,26 +121,23 @@ impl Signal {
 
     /// The nine cells themselves, which any rule can be written in.
     pub fn cells() -> impl Iterator<Item = (Self, Table)> {
-        (0..9).map(|index| (Self { slot: index % 3, row: index / 3 }, cell_table(index)))
+        (0..9).map(|index| (Self { slot: index % 3, row: index / 3 }, cell_table(index.into())))
     }
 }
 
 const SLOTS: usize = 20;
-/// A window, with room for one more vector of the widest kind at each end.
-const SLOT_ROWS: usize = WINDOW_SIDE + 2 * MOST_LANES;
 
-#[repr(align(64))]
-pub(super) struct Signals([[u64; SLOT_ROWS]; SLOTS]);
+pub(super) struct Signals([Column; SLOTS]);
 
 impl Signals {
     pub fn new() -> Self {
-        Self([[0; SLOT_ROWS]; SLOTS])
+        Self([Column([0; _]); SLOTS])
     }
 
     /// The rows of a signal, from its vector number `first` on.
     #[inline(always)]
     pub fn rows<S: Simd, V: Lanes<S>>(&self, signal: Signal, first: usize, vectors: usize) -> &[u64] {
-        &self.0.as_flattened()[signal.slot * SLOT_ROWS + (signal.row + first) * V::LEN..][..vectors * V::LEN]
+        &self.0[usize::from(signal.slot)].0[(usize::from(signal.row) + first) * V::LEN..][..vectors * V::LEN]
     }
 
     /// `sides` says whether anything but the first feature needs the cells to the west and the east.
@@ -148,7 +145,7 @@ impl Signals {
     pub fn compute<S: Simd, V: Lanes<S>>(
         &mut self,
         simd: S,
-        cells: &Window,
+        cells: &[u64],
         count: usize,
         features: &[Feature],
         sides: bool,
@@ -178,38 +175,35 @@ impl Signals {
 
     /// Stores the cells, their sideways neighbours if `sides` asks for them, and one feature.
     #[inline(always)]
-    fn sweep<S: Simd, V: Lanes<S>>(&mut self, simd: S, cells: &Window, count: usize, feature: Feature, sides: bool) {
-        assert!((1..=WINDOW_SIDE / V::LEN).contains(&count));
-        let beyond = V::load(simd, &cells.0, 0).below_last();
-        let mut above = self.spread(V::load(simd, &cells.0, count - 1).above_first(), 0, sides);
-        let mut row = self.spread(V::load(simd, &cells.0, 0), 1, sides);
-        for index in 1..count {
-            let below = self.spread(V::load(simd, &cells.0, index), index + 1, sides);
-            self.store::<S, V>(feature, [above, row, below], index);
+    fn sweep<S: Simd, V: Lanes<S>>(&mut self, simd: S, cells: &[u64], count: usize, feature: Feature, sides: bool) {
+        assert!(count <= WINDOW_SIDE - 2 && cells.len() >= (count + 2) * V::LEN);
+        let (mut above, mut row) =
+            (self.spread(V::load(simd, cells, 0), 0, sides), self.spread(V::load(simd, cells, 1), 1, sides));
+        for index in 0..count {
+            let below = self.spread(V::load(simd, cells, index + 2), index + 2, sides);
+            self.store::<S, V>(feature, [above, row, below], index + 1);
             (above, row) = (row, below);
         }
-        let below = self.spread(beyond, count + 1, sides);
-        self.store::<S, V>(feature, [above, row, below], count);
     }
 
     #[inline(always)]
     fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize, sides: bool) -> [V; 3] {
-        cells.store(&mut self.0[1], index);
+        cells.store(&mut self.0[1].0, index);
         if sides {
-            cells.west().store(&mut self.0[0], index);
-            cells.east().store(&mut self.0[2], index);
+            cells.west().store(&mut self.0[0].0, index);
+            cells.east().store(&mut self.0[2].0, index);
         }
         [cells.west(), cells, cells.east()]
     }
 
     #[inline(always)]
     fn triple<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> [V; 3] {
-        [V::load(simd, &self.0[0], index), V::load(simd, &self.0[1], index), V::load(simd, &self.0[2], index)]
+        [V::load(simd, &self.0[0].0, index), V::load(simd, &self.0[1].0, index), V::load(simd, &self.0[2].0, index)]
     }
 
     #[inline(always)]
     fn fill<S: Simd, V: Lanes<S>>(&mut self, simd: S, count: usize, feature: Feature) {
-        assert!(count <= WINDOW_SIDE / V::LEN);
+        assert!(count <= WINDOW_SIDE - 2);
         let (mut above, mut row) = (self.triple::<S, V>(simd, 0), self.triple::<S, V>(simd, 1));
         for index in 0..count {
             let below = self.triple::<S, V>(simd, index + 2);
@@ -227,7 +221,7 @@ impl Signals {
     ) {
         let values = feature.of([nw, n, ne, w, c, e, sw, s, se]);
         for (value, slot) in feature.slots().enumerate() {
-            values[value].store(&mut self.0[slot], index);
+            values[value].store(&mut self.0[slot].0, index);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The families with more than two states, as gates on the bits of the state.
+//!
+//! Each function works on the planes' rows from `first_row` on, as many as `lives` has.
 
 use fearless_simd::Simd;
 
-use super::Window;
+use super::Column;
 use super::lanes::Lanes;
 use crate::rule::{Family, Neighbourhood};
 
@@ -11,30 +13,30 @@ use crate::rule::{Family, Neighbourhood};
 pub(super) fn find_alive<S: Simd, V: Lanes<S>>(
     simd: S,
     family: Family,
-    planes: &[Window],
-    count: usize,
-    alive: &mut Window,
+    planes: &[Column],
+    first_row: usize,
+    lives: &mut [u64],
 ) {
-    *alive = planes[0];
+    lives.copy_from_slice(&planes[0].0[first_row..][..lives.len()]);
     if family == Family::History {
         return;
     }
     for plane in &planes[1..] {
-        for index in 0..count {
-            (V::load(simd, &alive.0, index) & !V::load(simd, &plane.0, index)).store(&mut alive.0, index);
+        for index in 0..lives.len() / V::LEN {
+            (V::load(simd, lives, index) & !V::load(simd, &plane.0[first_row..], index)).store(lives, index);
         }
     }
 }
 
 /// Generations: a birth, and every cell that is neither dead nor surviving, counts up by one.
 #[inline(always)]
-pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], count: usize, lives: &Window, states: u16) {
-    for index in 0..count {
-        let (lowest, lives) = (V::load(simd, &planes[0].0, index), V::load(simd, &lives.0, index));
+pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Column], first_row: usize, lives: &[u64], states: u16) {
+    for index in 1..lives.len() / V::LEN - 1 {
+        let (lowest, lives) = (V::load(simd, &planes[0].0[first_row..], index), V::load(simd, lives, index));
         let mut dying = V::splat(simd, 0);
         let mut at_last_state = V::splat(simd, u64::MAX);
         for (bit, plane) in planes.iter().enumerate() {
-            let bits = V::load(simd, &plane.0, index);
+            let bits = V::load(simd, &plane.0[first_row..], index);
             if bit > 0 {
                 dying |= bits;
             }
@@ -45,8 +47,8 @@ pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], count: u
         }
         let mut carry = dying | (lowest ^ lives);
         for plane in planes.iter_mut() {
-            let bits = V::load(simd, &plane.0, index);
-            ((bits ^ carry) & !at_last_state).store(&mut plane.0, index);
+            let bits = V::load(simd, &plane.0[first_row..], index);
+            ((bits ^ carry) & !at_last_state).store(&mut plane.0[first_row..], index);
             carry &= bits;
         }
     }
@@ -56,22 +58,18 @@ pub(super) fn age<S: Simd, V: Lanes<S>>(simd: S, planes: &mut [Window], count: u
 #[inline(always)]
 pub(super) fn record<S: Simd, V: Lanes<S>>(
     simd: S,
-    planes: &mut [Window],
-    count: usize,
-    lives: &Window,
+    planes: &mut [Column],
+    first_row: usize,
+    lives: &[u64],
     neighbourhood: Neighbourhood,
 ) {
     let [ones, twos, fours] = planes else { unreachable!("History has three planes") };
-    let mut walls = Window::EMPTY;
-    for index in 0..count {
-        (V::load(simd, &twos.0, index) & V::load(simd, &fours.0, index)).store(&mut walls.0, index);
-    }
-    for index in 0..count {
-        let wall = V::load(simd, &walls.0, index);
-        let above = V::load(simd, &walls.0, index.checked_sub(1).unwrap_or(count - 1));
-        let below = V::load(simd, &walls.0, if index + 1 == count { 0 } else { index + 1 });
-        let above = if index == 0 { above.above_first() } else { above };
-        let below = if index == count - 1 { below.below_last() } else { below };
+    let (ones, twos, fours) = (&mut ones.0[first_row..], &mut twos.0[first_row..], &mut fours.0[first_row..]);
+    for index in 1..lives.len() / V::LEN - 1 {
+        let (one, two, four) = (V::load(simd, ones, index), V::load(simd, twos, index), V::load(simd, fours, index));
+        // Walls never change, so it does not matter that the vector above is already in the next generation.
+        let (wall, above) = (two & four, V::load(simd, twos, index - 1) & V::load(simd, fours, index - 1));
+        let below = V::load(simd, twos, index + 1) & V::load(simd, fours, index + 1);
         let mut beside_wall = above | below | wall.west() | wall.east();
         if neighbourhood != Neighbourhood::VonNeumann {
             beside_wall |= above.west() | below.east();
@@ -79,12 +77,10 @@ pub(super) fn record<S: Simd, V: Lanes<S>>(
         if neighbourhood == Neighbourhood::Moore {
             beside_wall |= above.east() | below.west();
         }
-        let (one, two, four) =
-            (V::load(simd, &ones.0, index), V::load(simd, &twos.0, index), V::load(simd, &fours.0, index));
-        let alive = V::load(simd, &lives.0, index) & !(wall | one & beside_wall);
+        let alive = V::load(simd, lives, index) & !(wall | one & beside_wall);
         let (marked, from_start) = (four | one & two, one & four);
-        alive.store(&mut ones.0, index);
-        (wall | alive & marked & !from_start | !alive & !marked & (one | two)).store(&mut twos.0, index);
-        (alive & from_start | !alive & marked).store(&mut fours.0, index);
+        alive.store(ones, index);
+        (wall | alive & marked & !from_start | !alive & !marked & (one | two)).store(twos, index);
+        (alive & from_start | !alive & marked).store(fours, index);
     }
 }

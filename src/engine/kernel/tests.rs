@@ -9,43 +9,65 @@ use crate::pattern::set_bits;
 use crate::rule::tests::random_rule;
 use crate::testing::{for_each_seed, random_cells};
 
+/// Advances the same rows of every window, in both layouts, and gives the windows that each has advanced.
+fn in_both_layouts<S: Simd, V: Lanes<S>>(
+    simd: S,
+    kernel: &Kernel,
+    start: Planes,
+    rows: Range<usize>,
+    stride: Stride,
+) -> Vec<Planes> {
+    let mut workspace = Workspace::new();
+    workspace.windows.fill(start);
+    kernel.advance_stacked::<S, V>(
+        simd,
+        &mut workspace,
+        &[rows.start / V::LEN; MOST_LANES],
+        rows.len() / V::LEN,
+        stride,
+    );
+    let stacked = workspace.windows[..V::LEN].to_vec();
+    workspace.windows[0] = start;
+    kernel.advance_dealt::<S, V>(simd, &mut workspace, 0, rows, stride);
+    [stacked, vec![workspace.windows[0]]].concat()
+}
+
+fn natively<S: Simd>(simd: S, kernel: &Kernel, start: Planes, rows: Range<usize>, stride: Stride) -> Vec<Planes> {
+    in_both_layouts::<S, S::u64s>(simd, kernel, start, rows, stride)
+}
+
 #[test]
-fn every_simd_level_and_width_agrees_with_the_reference() {
-    for_each_seed(60, |random| {
+fn every_simd_level_width_and_layout_agrees_with_the_reference() {
+    for_each_seed(40, |random| {
         let rule = if random.random_bool(0.2) { Rule::default() } else { random_rule(random) };
-        let (generations, odd) = (random.random_range(1..=5u32), random.random());
-        let top = random.random_range(0..40);
-        let rows = top..random.random_range(top + 12..=64);
-        let area = Rect::spanning((0, top as i64), (63, rows.end as i64 - 1));
-        let start = random_cells(random, area, rule.states());
-        let mut expected = start.iter().collect();
-        for generation in 0..generations {
-            expected = next_generation(&expected, &rule, odd ^ (generation % 2 == 1), || Ok(())).unwrap();
+        let stride = Stride { generations: random.random_range(1..=8), odd: random.random() };
+        let top = random.random_range(0..5);
+        let rows = 8 * top..8 * random.random_range(top + 3..=8);
+        let band = Rect::spanning((0, rows.start as i64), (63, rows.end as i64 - 1));
+        let area = band.grown(-random.random_range(0..11));
+        let cells = random_cells(random, area, rule.states());
+        let expected = stride
+            .parities()
+            .fold(cells.iter().collect(), |cells, odd| next_generation(&cells, &rule, odd, || Ok(())).unwrap());
+
+        let (kernel, mut start) = (Kernel::new(rule, SimdLevel::Auto), Workspace::new().windows[0]);
+        for ((x, y), state) in cells.iter() {
+            set_bits(state.into()).for_each(|plane| start[plane].0[y as usize] |= 1 << x);
         }
-        let check = |name: &str, advance: &dyn Fn(&mut Workspace)| {
-            let mut workspace = Workspace::new();
-            for ((x, y), state) in start.iter() {
-                set_bits(state.into()).for_each(|plane| workspace.planes[plane].0[y as usize] |= 1 << x);
-            }
-            advance(&mut workspace);
-            for (x, y) in area.grown(-i64::from(generations)).positions() {
-                let state = (0..8).map(|plane| (workspace.planes[plane].0[y as usize] >> x & 1) << plane).sum::<u64>();
-                assert_eq!(state as u8, expected.get(&(x, y)).copied().unwrap_or(0), "{rule}, {name}, ({x}, {y})");
-            }
-        };
-        let mut kernel = Kernel::new(rule, SimdLevel::Auto);
+        // The ternary circuit runs on any CPU when it is given eight lanes.
+        let mut results = in_both_layouts::<_, u64x8<_>>(Fallback::new(), &kernel, start, rows.clone(), stride);
         for level in SimdLevel::value_variants() {
-            kernel.level = level.detected();
-            check(&format!("{level:?}"), &|workspace| kernel.advance(workspace, rows.clone(), generations, odd));
+            results.extend(dispatch!(level.detected(), simd => natively(simd, &kernel, start, rows.clone(), stride)));
         }
-        check("eight lanes", &|workspace| {
-            kernel.advance_with::<Fallback, u64x8<Fallback>>(
-                Fallback::new(),
-                workspace,
-                rows.clone(),
-                generations,
-                odd,
-            );
-        });
+        for (index, planes) in results.iter().enumerate() {
+            for (x, y) in band.grown(-8).positions() {
+                let state = (0..8).map(|plane| (planes[plane].0[y as usize] >> x & 1) << plane).sum::<u64>();
+                assert_eq!(
+                    state as u8,
+                    expected.get(&(x, y)).copied().unwrap_or(0),
+                    "{rule}, result {index}, ({x}, {y})"
+                );
+            }
+        }
     });
 }

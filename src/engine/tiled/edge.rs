@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::arena::{area_of, place_of};
 use super::visit::Pass;
 use super::{HALO, INTERIOR, TILE_SIDE};
-use crate::engine::kernel::{WINDOW_SIDE, Window, Workspace};
+use crate::engine::kernel::{Stride, WINDOW_SIDE, Window, Workspace};
 use crate::geometry::{Position, Rect};
 use crate::rule::Topology;
 
@@ -88,26 +88,26 @@ impl Edge {
         Some(Box::new(edge))
     }
 
-    /// Advances the gathered windows within the grid. Says whether a cell has crossed the coordinate limit.
+    /// Advances the workspace's first window within the grid. Says whether a cell has crossed the coordinate limit.
     pub fn advance(&self, pass: &Pass, workspace: &mut Workspace) -> bool {
         let planes = pass.tiles.planes;
         for (&partner, ghosts) in self.partners.iter().zip(&self.ghosts) {
             let partner = pass.tiles.at(partner);
-            for (plane, window) in workspace.planes[..planes].iter_mut().enumerate() {
+            for (plane, window) in workspace.windows[0][..planes].iter_mut().enumerate() {
                 let rows = pass.tiles.rows(partner, plane);
                 for Ghost { in_window: (x, y), in_partner: (bit, row) } in ghosts {
                     window.0[usize::from(*y)] |= (rows[usize::from(*row)] >> bit & 1) << x;
                 }
             }
         }
-        for generation in 0..pass.generations {
-            pass.kernel.advance(workspace, 0..WINDOW_SIDE, 1, pass.odd ^ (generation % 2 == 1));
-            workspace.planes[..planes].iter_mut().for_each(|window| self.grid.apply(window));
+        for odd in pass.stride.parities() {
+            pass.kernel.advance(workspace, 0, 0..WINDOW_SIDE, Stride { generations: 1, odd });
+            workspace.windows[0][..planes].iter_mut().for_each(|window| self.grid.apply(window));
         }
         self.within_limit.as_ref().is_some_and(|within| {
             let strays =
                 |window: &Window| (HALO..HALO + TILE_SIDE).any(|y| window.0[y] & INTERIOR & !within.row(y) != 0);
-            workspace.planes[..planes].iter().any(strays)
+            workspace.windows[0][..planes].iter().any(strays)
         })
     }
 }

@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::kernel::{Kernel, WINDOW_SIDE, Workspace, dispatch};
+use super::kernel::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
 use super::{Control, Engine, Options};
 use crate::error::{Error, Result};
 use crate::pattern::Cells;
@@ -107,7 +107,12 @@ impl Tiled {
         self.arena.take_awake(&mut self.visits);
 
         let (tiles, back) = self.arena.split();
-        let pass = Pass { kernel: &self.kernel, tiles, generations: stride, odd: self.odd, control };
+        let pass = Pass {
+            kernel: &self.kernel,
+            tiles,
+            stride: Stride { generations: stride as usize, odd: self.odd },
+            control,
+        };
         if shared && self.visits.len() >= LEAST_SHARED_VISITS {
             let share = (self.visits.len() / (2 * self.threads)).clamp(LEAST_SHARED_VISITS / 2, 1024);
             pass.visit_in_parallel(&mut self.visits, back, 0, share)?;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Select, Simd, SimdBase, SimdMask};
 
 use super::arena::Tiles;
 use super::{HALO, INTERIOR, TILE_SIDE, TileRows};
 use crate::engine::Control;
-use crate::engine::kernel::{Kernel, Lanes, WINDOW_SIDE, Window, Workspace, dispatch};
+use crate::engine::kernel::{Kernel, Lanes, MOST_LANES, Planes, Stride, WINDOW_SIDE, Window, Workspace, dispatch};
+use crate::engine::slab::prefetch;
 use crate::error::Result;
 
 /// Some cells of a tile, in outline: one bit for each row and each column of its window that has any.
@@ -57,7 +58,6 @@ static ROW_BITS: [u64; WINDOW_SIDE] = {
 /// The bits of those of a vector's rows that have cells.
 #[inline(always)]
 fn bits_of_occupied<S: Simd, V: Lanes<S>>(simd: S, rows: V, index: usize) -> V {
-    use fearless_simd::Select;
     rows.simd_eq(0).select(V::splat(simd, 0), V::load(simd, &ROW_BITS, index))
 }
 
@@ -73,11 +73,39 @@ fn near(rows: u64, reach: usize, limits: Range<usize>) -> Range<usize> {
     first.saturating_sub(reach).max(limits.start)..(end + reach).min(limits.end)
 }
 
+/// One thread's share of a pass.
+struct Turn<'a> {
+    visits: &'a mut [Visit],
+    /// The back buffer from `first_tile` on.
+    back: &'a mut [TileRows],
+    first_tile: u32,
+    workspace: &'a mut Workspace,
+}
+
+/// Places in a turn's list of visits.
+#[derive(Clone, Copy, Default)]
+struct Group {
+    members: [u16; MOST_LANES],
+    len: u8,
+}
+
+impl Group {
+    /// Gives the new number of members.
+    fn add(&mut self, member: u16) -> usize {
+        self.members[usize::from(self.len)] = member;
+        self.len += 1;
+        self.len.into()
+    }
+
+    fn members(&self) -> &[u16] {
+        &self.members[..self.len.into()]
+    }
+}
+
 pub(super) struct Pass<'a> {
     pub kernel: &'a Kernel,
     pub tiles: &'a Tiles,
-    pub generations: u32,
-    pub odd: bool,
+    pub stride: Stride,
     pub control: &'a Control<'a>,
 }
 
@@ -122,6 +150,7 @@ impl Pass<'_> {
         Ok(())
     }
 
+    /// Tiles with as many rows to compute are put together, one to a lane.
     #[inline(always)]
     fn visit_natively<S: Simd>(
         &self,
@@ -131,59 +160,113 @@ impl Pass<'_> {
         first_tile: u32,
         workspace: &mut Workspace,
     ) {
-        let planes = self.tiles.planes;
-        for visit in visits {
-            self.visit::<S, S::u64s>(
-                simd,
-                visit,
-                &mut back[(visit.tile - first_tile) as usize * planes..][..planes],
-                workspace,
-            );
+        const LOOK_AHEAD: usize = 8;
+        let lanes = S::u64s::LEN;
+        let mut turn = Turn { visits, back, first_tile, workspace };
+        let mut waiting = [Group::default(); TILE_SIDE / 2 + 1];
+        for index in 0..turn.visits.len() {
+            if let Some(later) = turn.visits.get(index + LOOK_AHEAD) {
+                self.prefetch(later.tile, &turn.back[(later.tile - first_tile) as usize * self.tiles.planes]);
+            }
+            let Visit { tile, stirred, .. } = turn.visits[index];
+            if self.tiles.records[tile as usize].edge.is_some() {
+                self.visit::<S, S::u64s>(simd, &mut turn, &[index as u16], TILE_SIDE / lanes);
+                continue;
+            }
+            let height = self.stale_vectors(stirred, lanes).len();
+            if waiting[height].add(index as u16) == lanes {
+                self.visit::<S, S::u64s>(simd, &mut turn, std::mem::take(&mut waiting[height]).members(), height);
+            }
         }
+        let (mut mixed, mut tallest) = (Group::default(), 0);
+        for (height, group) in waiting[..=TILE_SIDE / lanes].iter().enumerate().rev() {
+            for &index in group.members() {
+                tallest = if mixed.len == 0 { height } else { tallest };
+                if mixed.add(index) == lanes {
+                    self.visit::<S, S::u64s>(simd, &mut turn, std::mem::take(&mut mixed).members(), tallest);
+                }
+            }
+        }
+        self.visit::<S, S::u64s>(simd, &mut turn, mixed.members(), tallest);
     }
 
-    /// Only the rows that a change can reach are computed anew, and of those only the ones that life can reach.
     #[inline(always)]
-    fn visit<S: Simd, V: Lanes<S>>(
+    fn prefetch(&self, tile: u32, back: &TileRows) {
+        let [.., own, east, _, south, _] = self.tiles.records[tile as usize].links;
+        for line in (0..TILE_SIDE).step_by(8) {
+            [self.tiles.rows(own, 0), self.tiles.rows(east, 0), back]
+                .into_iter()
+                .for_each(|rows| prefetch(&rows[line]));
+        }
+        prefetch(self.tiles.rows(south, 0));
+    }
+
+    /// The vectors of a window that are the tile's own and that a change can reach in this pass.
+    #[inline(always)]
+    fn stale_vectors(&self, stirred: u64, lanes: usize) -> Range<usize> {
+        let rows = near(stirred, self.stride.generations, HALO..HALO + TILE_SIDE);
+        rows.start / lanes..rows.end.div_ceil(lanes)
+    }
+
+    /// Computes `height` vectors of each tile of a group.
+    #[inline(never)]
+    fn visit<S: Simd, V: Lanes<S>>(&self, simd: S, turn: &mut Turn, group: &[u16], height: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (planes, margin) = (self.tiles.planes, self.stride.generations.div_ceil(V::LEN));
+                let (mut firsts, count) = ([0; MOST_LANES], height + 2 * margin);
+                for (lane, &index) in group.iter().enumerate() {
+                    let visit = &mut turn.visits[usize::from(index)];
+                    let record = &self.tiles.records[visit.tile as usize];
+                    firsts[lane] =
+                        self.stale_vectors(visit.stirred, V::LEN).start.min((HALO + TILE_SIDE) / V::LEN - height)
+                            - margin;
+                    let read = firsts[lane]..firsts[lane] + count;
+                    for (plane, window) in turn.workspace.windows[lane][..planes].iter_mut().enumerate() {
+                        self.gather::<S, V>(simd, &record.links, plane, read.clone(), window);
+                    }
+                    if let Some(edge) = &record.edge {
+                        visit.past_limit = edge.advance(self, turn.workspace);
+                    } else if group.len() < V::LEN {
+                        self.advance_alone::<S, V>(simd, turn.workspace, lane, read);
+                    }
+                }
+                if group.len() == V::LEN {
+                    self.kernel.advance_stacked::<S, V>(simd, turn.workspace, &firsts, count, self.stride);
+                }
+                for (lane, &index) in group.iter().enumerate() {
+                    let visit = &mut turn.visits[usize::from(index)];
+                    let back = &mut turn.back[(visit.tile - turn.first_tile) as usize * planes..][..planes];
+                    let first = firsts[lane] + margin;
+                    write_back::<S, V>(simd, &turn.workspace.windows[lane], first..first + height, back, visit);
+                }
+            },
+        );
+    }
+
+    /// Advances those of a window's vectors that life can reach.
+    #[inline(always)]
+    fn advance_alone<S: Simd, V: Lanes<S>>(
         &self,
         simd: S,
-        visit: &mut Visit,
-        back: &mut [TileRows],
         workspace: &mut Workspace,
+        window: usize,
+        vectors: Range<usize>,
     ) {
-        let (record, reach) = (&self.tiles.records[visit.tile as usize], self.generations as usize);
-        let stale = near(if record.edge.is_some() { u64::MAX } else { visit.stirred }, reach, HALO..HALO + TILE_SIDE);
-        // From here on, ranges count in vectors.
-        let written = stale.start / V::LEN..stale.end.div_ceil(V::LEN);
-        let read = written.start - reach.div_ceil(V::LEN)..written.end + reach.div_ceil(V::LEN);
         let mut occupied = V::splat(simd, 0);
-        for plane in 0..back.len() {
-            occupied |= self.gather::<S, V>(simd, &record.links, plane, read.clone(), &mut workspace.planes[plane]);
-        }
-        let read_rows = read.start * V::LEN..read.end * V::LEN;
-        match (&record.edge, any_lane(occupied)) {
-            (Some(edge), _) => visit.past_limit = edge.advance(self, workspace),
-            (None, 0) => {}
-            (None, occupied) => {
-                self.kernel.advance(workspace, near(occupied, reach, read_rows), self.generations, self.odd)
+        for plane in &workspace.windows[window][..self.tiles.planes] {
+            for index in vectors.clone() {
+                occupied |= bits_of_occupied(simd, V::load(simd, &plane.0, index), index);
             }
         }
-        let [mut changed_rows, mut changed_columns, mut any] = [V::splat(simd, 0); 3];
-        for (window, back) in workspace.planes.iter().zip(back) {
-            for index in written.clone() {
-                let (rows, in_tile) = (V::load(simd, &window.0, index) & INTERIOR, index - HALO / V::LEN);
-                let changes = rows ^ V::load(simd, back, in_tile);
-                rows.store(back, in_tile);
-                changed_rows |= bits_of_occupied(simd, changes, index);
-                changed_columns |= changes;
-                any |= rows;
-            }
+        if let occupied @ 1.. = any_lane(occupied) {
+            let rows = near(occupied, self.stride.generations, vectors.start * V::LEN..vectors.end * V::LEN);
+            self.kernel.advance(workspace, window, rows, self.stride);
         }
-        visit.changed = Spread { rows: any_lane(changed_rows), columns: any_lane(changed_columns) };
-        visit.seems_empty = any_lane(any) == 0;
     }
 
-    /// Fills some vectors of a window from the 3 × 3 tiles. Gives the bits of the rows that have cells.
+    /// Fills some vectors of a window from the 3 × 3 tiles.
     #[inline(always)]
     fn gather<S: Simd, V: Lanes<S>>(
         &self,
@@ -192,9 +275,8 @@ impl Pass<'_> {
         plane: usize,
         vectors: Range<usize>,
         window: &mut Window,
-    ) -> V {
+    ) {
         let (halo, side) = (HALO / V::LEN, TILE_SIDE / V::LEN);
-        let mut occupied = V::splat(simd, 0);
         for (band, links) in links.as_chunks::<3>().0.iter().enumerate() {
             // The window's vector `index` is vector `index + side - end` of this band of tiles.
             let end = halo + band * side;
@@ -204,11 +286,32 @@ impl Pass<'_> {
                 let in_tile = index + side - end;
                 let beside =
                     V::load(simd, west, in_tile) >> TILE_SIDE as u32 | V::load(simd, east, in_tile) << TILE_SIDE as u32;
-                let rows = beside | V::load(simd, middle, in_tile);
-                rows.store(&mut window.0, index);
-                occupied |= bits_of_occupied(simd, rows, index);
+                (beside | V::load(simd, middle, in_tile)).store(&mut window.0, index);
             }
         }
-        occupied
     }
+}
+
+/// Stores some vectors of a window in the back buffer, and notes how they differ from what was there.
+#[inline(always)]
+fn write_back<S: Simd, V: Lanes<S>>(
+    simd: S,
+    planes: &Planes,
+    vectors: Range<usize>,
+    back: &mut [TileRows],
+    visit: &mut Visit,
+) {
+    let [mut changed_rows, mut changed_columns, mut any] = [V::splat(simd, 0); 3];
+    for (window, back) in planes.iter().zip(back) {
+        for index in vectors.start.max(HALO / V::LEN)..vectors.end.min((HALO + TILE_SIDE) / V::LEN) {
+            let (rows, in_tile) = (V::load(simd, &window.0, index) & INTERIOR, index - HALO / V::LEN);
+            let changes = rows ^ V::load(simd, back, in_tile);
+            rows.store(back, in_tile);
+            changed_rows |= bits_of_occupied(simd, changes, index);
+            changed_columns |= changes;
+            any |= rows;
+        }
+    }
+    visit.changed = Spread { rows: any_lane(changed_rows), columns: any_lane(changed_columns) };
+    visit.seems_empty = any.simd_eq(0).all_true();
 }

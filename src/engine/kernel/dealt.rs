@@ -1,0 +1,81 @@
+//! One window at a time, its rows dealt across the lanes.
+//!
+//! When the band takes `count` vectors, lane `j` of vector `i` holds its row `j * count + i`. The vectors above
+//! the first and below the last are then the last and the first, moved along by one lane.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::lanes::{Lanes, transposed};
+use super::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
+
+impl Kernel {
+    /// Advances some rows of one of the workspace's windows, and perhaps a few beside them. All beyond is
+    /// taken to be dead.
+    #[inline(never)]
+    pub fn advance(&self, workspace: &mut Workspace, window: usize, rows: Range<usize>, stride: Stride) {
+        #[inline(always)]
+        fn natively<S: Simd>(
+            simd: S,
+            kernel: &Kernel,
+            workspace: &mut Workspace,
+            window: usize,
+            rows: Range<usize>,
+            stride: Stride,
+        ) {
+            kernel.advance_dealt::<S, S::u64s>(simd, workspace, window, rows, stride);
+        }
+        dispatch!(self.level, simd => natively(simd, self, workspace, window, rows, stride));
+    }
+
+    #[inline(always)]
+    pub(super) fn advance_dealt<S: Simd, V: Lanes<S>>(
+        &self,
+        simd: S,
+        workspace: &mut Workspace,
+        window: usize,
+        rows: Range<usize>,
+        stride: Stride,
+    ) {
+        let Workspace { windows, scratch } = workspace;
+        let count = rows.len().div_ceil(V::LEN).clamp(1, WINDOW_SIDE / V::LEN);
+        let (first, blocks) = (rows.start.min(WINDOW_SIDE - count * V::LEN), count.div_ceil(V::LEN));
+        let planes = &mut windows[window][..self.planes];
+        for (plane, column) in planes.iter().zip(&mut scratch.columns) {
+            for block in 0..blocks {
+                let square = transposed(
+                    simd,
+                    #[inline(always)]
+                    |lane| V::load(simd, &plane.0[first + lane * count..], block),
+                );
+                for (index, vector) in square[..V::LEN].iter().enumerate() {
+                    vector.store(&mut column.0, 1 + block * V::LEN + index);
+                }
+            }
+        }
+        for odd in stride.parities() {
+            for column in &mut scratch.columns[..self.planes] {
+                V::load(simd, &column.0, count).shift_elements_right::<1>(0).store(&mut column.0, 0);
+                V::load(simd, &column.0, 1).shift_elements_left::<1>(0).store(&mut column.0, count + 1);
+            }
+            self.step::<S, V>(simd, scratch, 1..count + 1, odd);
+        }
+        // A lane's last block may spill into the next lane's rows, so it is written first, and what the last lane
+        // spills over is put back.
+        for (plane, column) in planes.iter_mut().zip(&scratch.columns) {
+            let beyond = V::load(simd, &plane.0[first..], count);
+            for block in (0..blocks).rev() {
+                let square = transposed(
+                    simd,
+                    #[inline(always)]
+                    |index| V::load(simd, &column.0, 1 + block * V::LEN + index),
+                );
+                for (lane, vector) in square[..V::LEN].iter().enumerate() {
+                    vector.store(&mut plane.0[first + lane * count..], block);
+                }
+            }
+            beyond.store(&mut plane.0[first..], count);
+        }
+    }
+}
