@@ -16,13 +16,16 @@ use super::{Control, Engine, Tiled};
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Cells;
 
-const SHARE_OF_SPENT: f64 = 0.04;
-const SHARE_OF_FORECAST: f64 = 0.01;
+const SHARE_OF_SPENT: f64 = 0.03;
+const SHARE_OF_FORECAST: f64 = 0.007;
 const SHORTEST_TRIAL: f64 = 0.002;
 /// Copying one leaf out of one engine and into the other, with time left to measure something.
-const TRIAL_SECONDS_PER_LEAF: f64 = 2e-6;
+const TRIAL_SECONDS_PER_LEAF: f64 = 8e-6;
 /// The tiles cannot beat this, which is one tile's share of a generation.
 const QUICKEST_TILED_PACE: f64 = 30e-9;
+
+/// The first passes are slow: every tile is awake, and its memory is touched for the first time.
+const WARM_UP_GENERATIONS: f64 = 24.0;
 
 enum Contender {
     Tiled(Tiled),
@@ -53,6 +56,9 @@ struct Ledger {
     lost_in_trials: f64,
     /// Each trial is longer than the last, so that one of them is long enough.
     next_trial: f64,
+    /// The generations that the tiles have run, and how many tiles were awake once their pace had settled.
+    covered: f64,
+    first_awake: Option<f64>,
 }
 
 pub(super) struct Auto {
@@ -68,6 +74,10 @@ fn real(count: &BigUint) -> f64 {
 
 fn after(seconds: f64) -> Option<Instant> {
     Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
+fn least_trial_for(cells: &Cells) -> f64 {
+    cells.occupied().leaves() as f64 * TRIAL_SECONDS_PER_LEAF
 }
 
 /// Whether the tree is much smaller than the cells that it describes, which is a sign of a regular pattern.
@@ -100,10 +110,16 @@ impl Auto {
 
     /// How long a trial could be afforded now.
     fn trial_budget(&self, wanted: &BigUint) -> f64 {
-        let Ledger { pace, spent, lost_in_trials, .. } = self.ledger;
+        let Ledger { pace, spent, lost_in_trials, covered, first_awake, .. } = self.ledger;
         let (forecast, earned) = (pace * real(wanted), SHARE_OF_SPENT * spent - lost_in_trials);
         match self.leader {
-            Contender::Tiled(_) => (earned + SHARE_OF_FORECAST * forecast).min(forecast / 2.0),
+            Contender::Tiled(ref tiles) => {
+                let Some(first_awake) = first_awake else { return 0.0 };
+                // A pattern that has doubled is taken to go on growing at the same rate.
+                let gained = (1.0 - first_awake / tiles.awake() as f64).max(0.0);
+                let growth = if gained > 0.5 { gained * real(wanted) / covered / 2.0 } else { 0.0 };
+                (earned + SHARE_OF_FORECAST * forecast * (1.0 + growth)).min(forecast / 2.0)
+            }
             Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE => 0.0,
             Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
         }
@@ -115,7 +131,7 @@ impl Auto {
         let memory = control.memory.saturating_sub(self.bytes());
         let control = Control { deadline: after(budget), memory, ..*control };
         let cells = self.cells();
-        let least_budget = cells.occupied().leaves() as f64 * TRIAL_SECONDS_PER_LEAF;
+        let least_budget = least_trial_for(&cells);
         let winner = (budget >= least_budget).then(|| self.race(&cells, wanted, &control)).flatten();
         self.ledger.next_trial = least_budget.max(2.0 * budget);
         let Some((rival, done, pace)) = winner else {
@@ -161,6 +177,11 @@ impl Auto {
         let seconds = started.elapsed().as_secs_f64();
         self.ledger.spent += seconds;
         self.ledger.pace = seconds / outcome.as_ref().map_or(attempted, real);
+        if let (Contender::Tiled(tiles), Ok(done)) = (&self.leader, &outcome) {
+            self.ledger.covered += real(done);
+            self.ledger.first_awake =
+                self.ledger.first_awake.or((self.ledger.covered >= WARM_UP_GENERATIONS).then(|| tiles.awake() as f64));
+        }
         match outcome {
             Err(error) if error.kind() == ErrorKind::Cancelled && !control.is_cancelled() => Ok(None),
             other => other.map(Some),
@@ -176,7 +197,7 @@ impl Auto {
 
 impl Engine for Auto {
     fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
-        self.ledger = Ledger::default();
+        self.ledger = Ledger { next_trial: least_trial_for(cells), ..Ledger::default() };
         if self.is_hashing() != is_repetitive(cells) {
             self.leader = self.rival()?;
         }

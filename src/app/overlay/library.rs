@@ -52,7 +52,7 @@ fn card(ui: &mut Ui, desk: &mut Desk, entry: &Entry) {
         open = desk
             .overlay
             .thumbnails
-            .show(ui, &entry.id, 68.0, theme, || entry.pattern())
+            .show(ui, &entry.id, 76.0, theme, || entry.pattern())
             .on_hover_text("Open")
             .clicked();
         ui.vertical(|ui| {

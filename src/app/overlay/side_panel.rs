@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, DragValue, RichText, Slider, Ui};
 use clap::ValueEnum;
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, VLine};
 use num_traits::ToPrimitive;
 
 use super::style::colour;
@@ -123,6 +123,17 @@ fn appearance(ui: &mut Ui, desk: &mut Desk) {
     action_checkbox(ui, desk, &actions::CALM, "The picture changes at most three times a second");
 }
 
+/// Two to four round values along an axis. The usual powers of ten would often leave so small a chart with one.
+fn even_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = ((high - low) / 4.0).max(1.0);
+    let decade = 10f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|factor| factor * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    (0..5)
+        .map(|index| GridMark { value: ((low / step_size).ceil() + f64::from(index)) * step_size, step_size })
+        .collect()
+}
+
 fn population(ui: &mut Ui, desk: &mut Desk) {
     const MOST_POINTS: usize = 400;
     let (samples, colours) = (&desk.editor.chart.samples, desk.preferences.look().theme.colours());
@@ -130,7 +141,7 @@ fn population(ui: &mut Ui, desk: &mut Desk) {
     let shown = samples.iter().step_by(samples.len() / MOST_POINTS + 1).chain(samples.last());
     let points: Vec<_> = shown.map(|(generation, population)| [real(generation), *population as f64]).collect();
     let (now, end) = (real(&desk.editor.pattern().generation), points.last().map_or(0.0, |last| last[0]));
-    let tick = |mark: egui_plot::GridMark, _: &_| {
+    let tick = |mark: GridMark, _: &_| {
         if mark.value < 0.0 || mark.value.fract() != 0.0 {
             String::new()
         } else {
@@ -148,14 +159,18 @@ fn population(ui: &mut Ui, desk: &mut Desk) {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
-    plot.x_axis_formatter(tick).y_axis_formatter(tick).grid_spacing(20.0..=120.0).show_grid([false, true]).show(
-        ui,
-        |plot| {
+    let axes = [AxisHints::new_x().label_spacing(34.0..=36.0), AxisHints::new_y().label_spacing(16.0..=18.0)];
+    let [across, up] = axes.map(|axis| vec![axis.formatter(tick)]);
+    plot.custom_x_axes(across)
+        .custom_y_axes(up)
+        .x_grid_spacer(even_marks)
+        .y_grid_spacer(even_marks)
+        .show_grid(false)
+        .show(ui, |plot| {
             plot.line(Line::new("Population", points).color(colour(colours.alive)).width(1.5));
             if now < end {
                 plot.vline(VLine::new("Now", now).color(colour(colours.accent)));
             }
-        },
-    );
+        });
     action_button(ui, desk, &actions::EXPORT_CHART, "Export CSV…");
 }

@@ -23,7 +23,7 @@ fn picture(pattern: &Pattern, pixels: usize, theme: Theme) -> ColorImage {
     let side = pixels as f64;
     let mut viewport = Viewport::new([side; 2], 1.0, &pattern.rule);
     if let Some(bounds) = pattern.bounds() {
-        let scale = viewport.scale_to_fit(bounds, [0.88 * side; 2]).min(side / 7.0);
+        let scale = viewport.scale_to_fit(bounds, [0.96 * side; 2]).min(side / 7.0);
         viewport.scale = if scale >= 1.0 { scale.floor() } else { scale };
         viewport.place(bounds, [side / 2.0; 2]);
     }

@@ -86,3 +86,20 @@ pub(super) fn transposed<S: Simd, V: Lanes<S>>(simd: S, vector: impl Fn(usize) -
     }
     square
 }
+
+/// Three cells side by side, with sums that the rows above and below share. What goes unused is never computed.
+#[derive(Clone, Copy)]
+pub(super) struct Trio<T> {
+    pub cells: [T; 3],
+    /// The low and the high bit of the sum of all three.
+    pub sum: (T, T),
+    /// The same for the outer two.
+    pub sides: (T, T),
+}
+
+impl<T: Bits> Trio<T> {
+    #[inline(always)]
+    pub fn new([west, cell, east]: [T; 3]) -> Self {
+        Self { cells: [west, cell, east], sum: add(west, east, cell), sides: (west ^ east, west & east) }
+    }
+}

@@ -2,17 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Lanes, add};
-
-/// A vector of rows, with the two bits of each cell's sum with its sideways neighbours.
-#[derive(Clone, Copy)]
-struct Row<V> {
-    cells: V,
-    ones: V,
-    twos: V,
-    /// The sideways neighbours themselves for the ternary circuit, and the bits of their sum for the other.
-    sides: (V, V),
-}
+use super::lanes::{Lanes, Trio, add};
 
 /// Advances all vectors but the first and the last.
 #[inline(always)]
@@ -35,33 +25,32 @@ pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, rows: &mut [u64]) {
 const TERNARY_LANES: usize = 8;
 
 #[inline(always)]
-fn summed<S: Simd, V: Lanes<S>>(simd: S, cells: V) -> Row<V> {
+fn summed<S: Simd, V: Lanes<S>>(simd: S, cells: V) -> Trio<V> {
     let (west, east) = (cells.west(), cells.east());
+    let mut trio = Trio::new([west, cells, east]);
     if V::LEN == TERNARY_LANES {
-        let (ones, twos) = (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east));
-        return Row { cells, ones, twos, sides: (west, east) };
+        trio.sum = (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east));
     }
-    let (ones, twos) = add(west, east, cells);
-    Row { cells, ones, twos, sides: (west ^ east, west & east) }
+    trio
 }
 
 #[inline(always)]
-fn next<S: Simd, V: Lanes<S>>(simd: S, above: Row<V>, row: Row<V>, below: Row<V>) -> V {
-    let cells = row.cells;
+fn next<S: Simd, V: Lanes<S>>(simd: S, above: Trio<V>, row: Trio<V>, below: Trio<V>) -> V {
+    let [west, cells, east] = row.cells;
+    let ((ones_above, twos_above), (ones_below, twos_below)) = (above.sum, below.sum);
     if V::LEN == TERNARY_LANES {
-        let (west, east) = row.sides;
         // This circuit was found by Julia Dijkstra and Jonathan Brouwer's search (binary-banter).
-        let s = gate::<S, V, 0x96>(simd, above.ones, west, east);
-        let k = gate::<S, V, 0xE8>(simd, above.ones, west, east);
-        let p = gate::<S, V, 0x3E>(simd, below.ones, s, cells);
+        let s = gate::<S, V, 0x96>(simd, ones_above, west, east);
+        let k = gate::<S, V, 0xE8>(simd, ones_above, west, east);
+        let p = gate::<S, V, 0x3E>(simd, ones_below, s, cells);
         let q = gate::<S, V, 0x5B>(simd, p, cells, k);
-        let u = gate::<S, V, 0x91>(simd, q, below.twos, above.twos);
+        let u = gate::<S, V, 0x91>(simd, q, twos_below, twos_above);
         return gate::<S, V, 0x58>(simd, u, p, q);
     }
-    let ((ones, carry), beside) = (add(above.ones, row.sides.0, below.ones), row.sides.1);
+    let ((ones, carry), beside) = (add(ones_above, row.sides.0, ones_below), row.sides.1);
     // The count is 2 or 3 when exactly one of its four twos is set.
-    let odd_twos = above.twos ^ below.twos ^ beside ^ carry;
-    let one_pair_only = (above.twos | below.twos) ^ (beside | carry);
+    let odd_twos = twos_above ^ twos_below ^ beside ^ carry;
+    let one_pair_only = (twos_above | twos_below) ^ (beside | carry);
     odd_twos & one_pair_only & (ones | cells)
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{Bits, Lanes, add};
+use super::lanes::{Bits, Lanes, Trio, add};
 use super::{Column, WINDOW_SIDE};
 use crate::rule::Table;
 
@@ -48,8 +48,8 @@ impl Feature {
         match self {
             Self::Count | Self::HexagonalCount => 14,
             Self::EdgeCount => 8,
-            Self::OppositeEdges | Self::OppositeCorners => 4,
-            _ => 8,
+            Self::OppositeEdges | Self::OppositeCorners => 6,
+            _ => 10,
         }
     }
 
@@ -66,13 +66,12 @@ impl Feature {
 
     /// The feature's signals, with any spare places filled by repeats.
     #[inline(always)]
-    fn of<T: Bits>(self, [nw, n, ne, w, c, e, sw, s, se]: [T; 9]) -> [T; 4] {
+    fn of<T: Bits>(self, [above, row, below]: [Trio<T>; 3]) -> [T; 4] {
+        let ([nw, n, ne], [w, c, e], [sw, s, se]) = (above.cells, row.cells, below.cells);
         let single = match self {
             Self::Count => {
-                // Summed row by row, so that a row's sum is shared by the vectors above and below it.
-                let ((upper_ones, upper_twos), (lower_ones, lower_twos)) = (add(nw, ne, n), add(sw, se, s));
-                let (ones, carry) = add(upper_ones, lower_ones, w ^ e);
-                let (twos, fours) = add(upper_twos, lower_twos, w & e);
+                let (ones, carry) = add(above.sum.0, row.sides.0, below.sum.0);
+                let (twos, fours) = add(above.sum.1, row.sides.1, below.sum.1);
                 let (twos, fours) = (twos ^ carry, fours ^ twos & carry);
                 return [ones, twos, fours, (twos ^ twos & fours) & (ones | c)];
             }
@@ -97,7 +96,7 @@ impl Feature {
     }
 
     pub fn signals(self) -> impl Iterator<Item = (Signal, Table)> {
-        let tables = self.of(std::array::from_fn(cell_table));
+        let tables = self.of([0, 3, 6].map(|first| Trio::new([first, first + 1, first + 2].map(cell_table))));
         self.slots().map(|slot| Signal { slot: slot as u8, row: 1 }).zip(tables)
     }
 }
@@ -187,18 +186,22 @@ impl Signals {
     }
 
     #[inline(always)]
-    fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize, sides: bool) -> [V; 3] {
+    fn spread<S: Simd, V: Lanes<S>>(&mut self, cells: V, index: usize, sides: bool) -> Trio<V> {
         cells.store(&mut self.0[1].0, index);
         if sides {
             cells.west().store(&mut self.0[0].0, index);
             cells.east().store(&mut self.0[2].0, index);
         }
-        [cells.west(), cells, cells.east()]
+        Trio::new([cells.west(), cells, cells.east()])
     }
 
     #[inline(always)]
-    fn triple<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> [V; 3] {
-        [V::load(simd, &self.0[0].0, index), V::load(simd, &self.0[1].0, index), V::load(simd, &self.0[2].0, index)]
+    fn triple<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> Trio<V> {
+        Trio::new([
+            V::load(simd, &self.0[0].0, index),
+            V::load(simd, &self.0[1].0, index),
+            V::load(simd, &self.0[2].0, index),
+        ])
     }
 
     #[inline(always)]
@@ -213,13 +216,8 @@ impl Signals {
     }
 
     #[inline(always)]
-    fn store<S: Simd, V: Lanes<S>>(
-        &mut self,
-        feature: Feature,
-        [[nw, n, ne], [w, c, e], [sw, s, se]]: [[V; 3]; 3],
-        index: usize,
-    ) {
-        let values = feature.of([nw, n, ne, w, c, e, sw, s, se]);
+    fn store<S: Simd, V: Lanes<S>>(&mut self, feature: Feature, rows: [Trio<V>; 3], index: usize) {
+        let values = feature.of(rows);
         for (value, slot) in feature.slots().enumerate() {
             values[value].store(&mut self.0[slot].0, index);
         }

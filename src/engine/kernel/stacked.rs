@@ -39,7 +39,13 @@ impl Kernel {
         let slack = margin * V::LEN - stride.generations;
         let mut rows = slack..height - slack;
         for (odd, spoilt) in stride.parities().zip(slack + 1..) {
-            let occupied = trimmed::<S, V>(simd, &scratch.columns[..self.planes], rows);
+            // Looking for empty rows costs about as much as computing a few.
+            let is_time_to_look = (spoilt - slack) % 4 == 1;
+            let occupied = match &scratch.columns[..self.planes] {
+                _ if !is_time_to_look => rows,
+                [only] => trimmed::<S, V>(simd, std::slice::from_ref(only), rows),
+                columns => trimmed::<S, V>(simd, columns, rows),
+            };
             rows = occupied.start.saturating_sub(1).max(spoilt)..(occupied.end + 1).min(height - spoilt);
             if occupied.is_empty() || rows.is_empty() {
                 break;

@@ -190,7 +190,7 @@ impl Arena {
     #[inline(always)]
     fn wake(&mut self, tile: u32, rows: u64) {
         self.stirred[tile as usize] |= rows;
-        self.awake[tile as usize / 64] |= u64::from(rows != 0) << (tile % 64);
+        self.awake[tile as usize / 64] |= 1 << (tile % 64);
     }
 
     /// Wakes the tiles whose windows hold any of a tile's changed cells.
@@ -202,19 +202,21 @@ impl Arena {
             return Ok(());
         }
         let in_windows = [changed.rows << TILE_SIDE, changed.rows, changed.rows >> TILE_SIDE];
-        let reaches = [changed.columns & WEST != 0, true, changed.columns & EAST != 0];
-        let Tile { links, place, ref edge } = self.tiles.records[tile as usize];
-        for place in edge.as_ref().map(|edge| edge.partners.clone()).into_iter().flatten() {
-            let partner = self.find_or_add(place, control)?;
-            self.wake(partner, u64::MAX);
+        let across = u64::from(changed.columns & WEST != 0) | 0b010 | u64::from(changed.columns & EAST != 0) << 2;
+        let down = u64::from(in_windows[0] != 0) | 0b001_000 | u64::from(in_windows[2] != 0) << 6;
+        for direction in set_bits(across * down) {
+            let record = &self.tiles.records[tile as usize];
+            let neighbour = match record.links[direction] {
+                VOID => self.find_or_add(beside(record.place, direction), control)?,
+                neighbour => neighbour,
+            };
+            self.wake(neighbour, in_windows[direction / 3]);
         }
-        // Which neighbours wake is hard to predict, so all are written to, most with nothing.
-        for (direction, mut neighbour) in links.into_iter().enumerate() {
-            let rows = in_windows[direction / 3] & u64::from(reaches[direction % 3]).wrapping_neg();
-            if rows & u64::from(neighbour == VOID).wrapping_neg() != 0 {
-                neighbour = self.find_or_add(beside(place, direction), control)?;
+        if let Some(edge) = &self.tiles.records[tile as usize].edge {
+            for place in edge.partners.clone() {
+                let partner = self.find_or_add(place, control)?;
+                self.wake(partner, u64::MAX);
             }
-            self.wake(neighbour, rows);
         }
         Ok(())
     }

@@ -39,6 +39,8 @@ const VISITS_PER_STEP: usize = 4096;
 /// With fewer tiles awake, waking other threads costs more than it saves.
 const LEAST_SHARED_VISITS: usize = 128;
 
+const MOST_CACHED_VISITS: usize = 1500;
+
 pub(crate) struct Tiled {
     kernel: Arc<Kernel>,
     arena: Arena,
@@ -111,6 +113,7 @@ impl Tiled {
             kernel: &self.kernel,
             tiles,
             stride: Stride { generations: stride as usize, odd: self.odd },
+            outgrows_cache: self.visits.len() > MOST_CACHED_VISITS,
             control,
         };
         if shared && self.visits.len() >= LEAST_SHARED_VISITS {
@@ -135,6 +138,11 @@ impl Tiled {
     /// The population of a two-state rule, without the cost of reading the cells out.
     pub fn population(&self) -> u64 {
         dispatch!(self.kernel.level, _simd => self.arena.set_bits())
+    }
+
+    /// How many tiles the last pass visited.
+    pub fn awake(&self) -> usize {
+        self.visits.len()
     }
 
     /// Whether every tile sleeps, so that the universe repeats every two passes for ever.

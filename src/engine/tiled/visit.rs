@@ -106,6 +106,8 @@ pub(super) struct Pass<'a> {
     pub kernel: &'a Kernel,
     pub tiles: &'a Tiles,
     pub stride: Stride,
+    /// Whether so many tiles are awake that they will have left the cache since the last pass.
+    pub outgrows_cache: bool,
     pub control: &'a Control<'a>,
 }
 
@@ -165,7 +167,7 @@ impl Pass<'_> {
         let mut turn = Turn { visits, back, first_tile, workspace };
         let mut waiting = [Group::default(); TILE_SIDE / 2 + 1];
         for index in 0..turn.visits.len() {
-            if let Some(later) = turn.visits.get(index + LOOK_AHEAD) {
+            if let Some(later) = turn.visits.get(index + LOOK_AHEAD).filter(|_| self.outgrows_cache) {
                 self.prefetch(later.tile, &turn.back[(later.tile - first_tile) as usize * self.tiles.planes]);
             }
             let Visit { tile, stirred, .. } = turn.visits[index];
@@ -187,7 +189,13 @@ impl Pass<'_> {
                 }
             }
         }
-        self.visit::<S, S::u64s>(simd, &mut turn, mixed.members(), tallest);
+        if 4 * mixed.members().len() >= 3 * lanes {
+            return self.visit::<S, S::u64s>(simd, &mut turn, mixed.members(), tallest);
+        }
+        for &index in mixed.members() {
+            let height = self.stale_vectors(turn.visits[usize::from(index)].stirred, lanes).len();
+            self.visit::<S, S::u64s>(simd, &mut turn, &[index], height);
+        }
     }
 
     #[inline(always)]
@@ -228,11 +236,11 @@ impl Pass<'_> {
                     }
                     if let Some(edge) = &record.edge {
                         visit.past_limit = edge.advance(self, turn.workspace);
-                    } else if group.len() < V::LEN {
+                    } else if group.len() == 1 {
                         self.advance_alone::<S, V>(simd, turn.workspace, lane, read);
                     }
                 }
-                if group.len() == V::LEN {
+                if group.len() > 1 {
                     self.kernel.advance_stacked::<S, V>(simd, turn.workspace, &firsts, count, self.stride);
                 }
                 for (lane, &index) in group.iter().enumerate() {
