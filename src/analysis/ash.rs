@@ -224,6 +224,7 @@ impl Sorter {
             let merged = self.examine(ash.cells_of(&members), inquiry);
             if merged.cycle.is_some() || group.cycle.is_some() {
                 ash.merge(index, &members, merged);
+tried = 1;
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Turns key presses into actions.
 
+use bevy::input::keyboard::{Key as Logical, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::egui::{Event, Key, Modifiers};
+use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
 use bevy_egui::{EguiContext, EguiInput};
 
 use super::desk::Desk;
@@ -19,12 +21,17 @@ pub(super) enum Shortcut {
 }
 
 impl Shortcut {
-    fn matches(self, event: &Event) -> bool {
-        match (self, event) {
-            (Self::Press(wanted, wanted_key), Event::Key { key, pressed: true, modifiers, .. }) => {
-                *key == wanted_key && modifiers.matches_exact(wanted)
+    fn matches(self, press: &KeyboardInput, held: Modifiers) -> bool {
+        match (self, &press.logical_key) {
+            (Self::Press(wanted, key), logical) => {
+                // The place of the key stands in on a layout without Latin letters.
+                bevy_to_egui_key(logical).or(bevy_to_egui_physical_key(&press.key_code)) == Some(key)
+                    && held.matches_exact(wanted)
             }
-            (Self::Typed(character), Event::Text(text)) => text.chars().eq([character]),
+            // AltGr, which makes brackets on many layouts, arrives as Ctrl and Alt together.
+            (Self::Typed(character), Logical::Character(text)) => {
+                text.chars().eq([character]) && (!held.command || held.alt)
+            }
             _ => false,
         }
     }
@@ -50,22 +57,57 @@ impl std::fmt::Display for Shortcut {
     }
 }
 
+/// The modifiers are followed key by key. bevy_egui looks at them once a frame, and so misses a chord that is
+/// pressed and released within a slow one.
+fn follow_modifier(held: &mut Modifiers, event: &KeyboardInput) {
+    let down = event.state.is_pressed();
+    match (&event.logical_key, event.key_code) {
+        (Logical::Shift, _) | (_, KeyCode::ShiftLeft | KeyCode::ShiftRight) => held.shift = down,
+        (Logical::Alt, _) | (_, KeyCode::AltLeft) => held.alt = down,
+        (Logical::Super, _) if cfg!(target_os = "macos") => held.command = down,
+        (Logical::Control, _) if !cfg!(target_os = "macos") => held.command = down,
+        _ => {}
+    }
+}
+
 /// Unless a text field or a dialog wants them, the keys are taken away before egui sees them. It would use
 /// Tab, Space and Enter on whichever button was clicked last.
-fn obey_keys(mut egui: Single<(&mut EguiContext, &mut EguiInput)>, mut desk: Desk) {
+fn obey_keys(
+    mut keys: MessageReader<KeyboardInput>,
+    mut focus_losses: MessageReader<KeyboardFocusLost>,
+    mut held: Local<Modifiers>,
+    mut egui: Single<(&mut EguiContext, &mut EguiInput)>,
+    mut desk: Desk,
+) {
     let (context, input) = &mut *egui;
     let context = context.get_mut();
-    if context.text_edit_focused() || context.any_popup_open() || desk.overlay.dialog.is_some() {
-        return;
+    let are_ours = !context.text_edit_focused() && !context.any_popup_open() && desk.overlay.dialog.is_none();
+    if are_ours {
+        input.events.retain(|event| {
+            !matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Copy | Event::Cut)
+        });
     }
-    let is_key = |event: &mut Event| {
-        matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Copy | Event::Cut)
-    };
-    // What is typed after a key that opens a dialog belongs to the dialog.
-    while let Some(event) = desk.overlay.dialog.is_none().then(|| input.events.extract_if(.., is_key).next()).flatten()
-    {
-        if let Some(action) = actions::ALL.iter().find(|action| action.keys.iter().any(|key| key.matches(&event))) {
+    for event in keys.read() {
+        follow_modifier(&mut held, event);
+        if !are_ours || !event.state.is_pressed() {
+            continue;
+        }
+        if desk.overlay.dialog.is_some() {
+            // Typed just after the key that opened it.
+            input.events.extend(
+                event
+                    .text
+                    .iter()
+                    .filter(|text| !text.contains(char::is_control))
+                    .map(|text| Event::Text(text.to_string())),
+            );
+        } else if let Some(action) =
+            actions::ALL.iter().find(|action| action.keys.iter().any(|key| key.matches(event, *held)))
+        {
             action.perform(&mut desk);
         }
+    }
+    if focus_losses.read().count() > 0 {
+        *held = Modifiers::NONE;
     }
 }

@@ -48,7 +48,7 @@ impl Contender {
     }
 }
 
-/// Times are in seconds, and a pace is seconds for a generation.
+/// What has happened since the leader took over. Times are in seconds, and a pace is seconds for a generation.
 #[derive(Default)]
 struct Ledger {
     pace: f64,
@@ -56,6 +56,8 @@ struct Ledger {
     lost_in_trials: f64,
     /// Each trial is longer than the last, so that one of them is long enough.
     next_trial: f64,
+    /// The budget of the trial that the leader won. HashLife keeps the lead at least that long.
+    granted: f64,
     /// The generations that the tiles have run, and how many tiles were awake once their pace had settled.
     covered: f64,
     first_awake: Option<f64>,
@@ -120,7 +122,7 @@ impl Auto {
                 let growth = if gained > 0.5 { gained * real(wanted) / covered / 2.0 } else { 0.0 };
                 (earned + SHARE_OF_FORECAST * forecast * (1.0 + growth)).min(forecast / 2.0)
             }
-            Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE => 0.0,
+            Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE || spent < self.ledger.granted => 0.0,
             Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
         }
     }
@@ -133,13 +135,20 @@ impl Auto {
         let cells = self.cells();
         let least_budget = least_trial_for(&cells);
         let winner = (budget >= least_budget).then(|| self.race(&cells, wanted, &control)).flatten();
-        self.ledger.next_trial = least_budget.max(2.0 * budget);
+
         let Some((rival, done, pace)) = winner else {
             self.ledger.lost_in_trials += started.elapsed().as_secs_f64();
+            self.ledger.next_trial = least_budget.max(2.0 * budget);
             return None;
         };
         self.leader = rival;
-        self.ledger = Ledger { pace, spent: self.ledger.spent + started.elapsed().as_secs_f64(), ..self.ledger };
+        self.ledger = Ledger {
+            pace,
+            spent: started.elapsed().as_secs_f64(),
+            granted: budget,
+            next_trial: least_budget,
+            ..Ledger::default()
+        };
         Some(done)
     }
 

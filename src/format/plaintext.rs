@@ -36,7 +36,7 @@ fn note(text: &str, notes: &mut Notes) {
     match (field("Name:"), field("Author:")) {
         (Some(name), _) if notes.name.is_empty() => name.clone_into(&mut notes.name),
         (_, Some(author)) if notes.author.is_empty() => author.clone_into(&mut notes.author),
-        _ => notes.comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned()),
+        _ => notes.comments.push(text.strip_prefix(char::is_whitespace).unwrap_or(text).to_owned()),
     }
 }
 

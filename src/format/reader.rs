@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
                 let untagged =
                     text.strip_prefix(['C', 'c', 'D', 'N', 'O']).filter(|rest| !rest.starts_with(char::is_lowercase));
                 let text = untagged.unwrap_or(text);
-                comments.push(text.strip_prefix(' ').unwrap_or(text).to_owned());
+                comments.push(text.strip_prefix(char::is_whitespace).unwrap_or(text).to_owned());
             }
         }
     }

@@ -88,7 +88,7 @@ fn the_whole_coordinate_range_is_usable_and_no_more() {
 fn a_seed_always_gives_the_same_soup() {
     let rle = |cells| Pattern::new(cells, Rule::default()).to_rle().unwrap().lines().last().unwrap().to_owned();
     assert_eq!(rle(soup::uniform(Rect::centred(8, 2), 0.5, 1).unwrap()), "2bobo$2ob5o!");
-    assert_eq!(rle(soup::picked(Rect::centred(4, 4), 1).unwrap()), "");
+    assert_eq!(rle(soup::picked(Rect::centred(4, 4), 1).unwrap()), "b2o3$obo!");
     assert_eq!(soup::uniform(Rect::centred(70, 33), 1.0, 1).unwrap().bounds(), Some(Rect::centred(70, 33)));
     assert!(soup::uniform(Rect::centred(70, 33), 0.0, 1).unwrap().is_empty());
 }

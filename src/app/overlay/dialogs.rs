@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use bevy_egui::egui::text::{CCursor, CCursorRange};
+use bevy_egui::egui::text_edit::TextEditState;
 use bevy_egui::egui::{self, Key, Ui};
 
 use super::palette;
@@ -119,10 +121,17 @@ fn buttons(ui: &mut Ui, texts: &[&str]) -> Option<usize> {
     row.inner
 }
 
-fn focused_field(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
-    let field = ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY));
-    field.request_focus();
-    field
+/// Takes the keyboard before it is laid out, so that it gets what was typed in its first frame. A suggestion
+/// in it starts out selected, to be typed over.
+pub(super) fn focused_field(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
+    let id = ui.id().with("field");
+    if ui.ctx().read_response(id).is_none() {
+        let mut state = TextEditState::default();
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+        state.store(ui.ctx(), id);
+    }
+    ui.memory_mut(|memory| memory.request_focus(id));
+    ui.add(egui::TextEdit::singleline(text).id(id).hint_text(hint).return_key(None).desired_width(f32::INFINITY))
 }
 
 fn unsaved(ui: &mut Ui) -> Option<Answer> {
@@ -176,7 +185,7 @@ fn path(
     }
     let is_opening = matches!(errand, Errand::Open);
     if matches!(errand, Errand::Save { .. }) {
-        ui.weak("The ending picks the format: .rle, .mc, .cells or .lif, with or without .gz");
+        ui.weak("End it in .rle, .mc, .cells or .lif, with or without .gz");
     }
     error_label(ui, error.as_ref());
     buttons(

@@ -58,7 +58,7 @@ impl Desk<'_> {
 pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk) {
     let mut open = true;
     if let Some((subject, finding)) = &desk.overlay.findings.identity {
-        window("Identify", canvas, Align2::LEFT_BOTTOM, &mut open).show(context, |ui| identity(ui, subject, finding));
+        window("Identify", canvas, Align2::LEFT_CENTER, &mut open).show(context, |ui| identity(ui, subject, finding));
     }
     desk.overlay.findings.identity.take_if(|_| !open);
     if let Some((inventory, mut visited)) = desk.overlay.findings.census.take() {

@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
+use super::dialogs::focused_field;
 use super::widgets::first_key_of;
 use crate::app::actions::{self, Action};
 use crate::app::desk::Desk;
@@ -24,8 +25,7 @@ fn matching(query: &str) -> Vec<&'static Action> {
 pub(super) fn show(ui: &mut Ui, desk: &Desk, query: &mut String, chosen: &mut usize) -> Option<&'static Action> {
     let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
         .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-    let field = ui.add(egui::TextEdit::singleline(query).hint_text("Type a command").desired_width(f32::INFINITY));
-    field.request_focus();
+    let field = focused_field(ui, query, "Type a command");
     let found = matching(query);
     *chosen = if field.changed() {
         0

@@ -34,7 +34,7 @@ pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk)
     std::mem::take(&mut desk.editor.notices).into_iter().for_each(|notice| desk.overlay.toasts.add(notice));
     desk.overlay.toasts.0.retain(|(_, expiry)| *expiry > Instant::now());
     // Once someone has edited or opened something, the hint has done its job.
-    desk.preferences.settings.hint_seen |= desk.editor.revision() > 0;
+    desk.preferences.settings.hint_seen |= desk.editor.revision() > 0 || desk.editor.selection().is_some();
     let has_slow_job =
         desk.jobs.iter().any(|job| job.started.elapsed() > NOTICEABLE) || desk.editor.slow_step().is_some();
     if desk.overlay.toasts.0.is_empty() && !has_slow_job && desk.preferences.settings.hint_seen && !desk.tools.teaching

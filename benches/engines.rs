@@ -1,0 +1,67 @@
+//! `cargo bench --no-default-features --bench engines`. Everything is made here or comes from the library.
+
+use std::process::Command;
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use lifelike::{EngineKind, Options, Pattern, Universe};
+
+fn lifelike(arguments: &str) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_lifelike")).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "lifelike {arguments} failed");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn rle_of(start: &str) -> String {
+    lifelike(&format!("run {start} -o -"))
+}
+
+fn stepping(criterion: &mut Criterion) {
+    let workloads = [
+        ("hot soup", "--random 1024 --seed 1", 1u64 << 10),
+        ("settling soup", "--random 1024 --seed 1", 1 << 14),
+        ("torus", "--seed 1 --rule Life:T512", 1 << 10),
+        ("HighLife", "--random 1024 --seed 1 --rule HighLife", 1 << 10),
+        ("isotropic", "--random 1024 --seed 1 --rule tlife", 1 << 10),
+        ("Generations", "--random 256 --seed 1 --rule /2/3", 1 << 9),
+        ("breeder", "gospers-breeder", 1 << 20),
+        ("gun", "gosper-glider-gun", 1_000_000_000),
+    ];
+    let mut group = criterion.benchmark_group("step");
+    group.sample_size(10);
+    for (name, start, generations) in workloads {
+        let pattern: Pattern = rle_of(start).parse().unwrap();
+        let mut options = Options::default();
+        (options.engine, options.threads) = (EngineKind::Auto, Some(1));
+        let universe = || Universe::with_options(pattern.clone(), options).unwrap();
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(
+                universe,
+                |universe| universe.advance(generations).unwrap(),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+fn files(criterion: &mut Criterion) {
+    let text = rle_of("--random 2048 --seed 1");
+    let pattern: Pattern = text.parse().unwrap();
+    let mut group = criterion.benchmark_group("rle");
+    group.sample_size(10).throughput(Throughput::Bytes(text.len() as u64));
+    group.bench_function("read", |bencher| bencher.iter(|| text.parse::<Pattern>().unwrap()));
+    group.bench_function("write", |bencher| bencher.iter(|| pattern.to_rle().unwrap()));
+}
+
+/// The throughput is soups a second.
+fn census(criterion: &mut Criterion) {
+    const SOUPS: u64 = 10_000;
+    let mut group = criterion.benchmark_group("census");
+    group.sample_size(10).throughput(Throughput::Elements(SOUPS));
+    for threads in [1, 2] {
+        let search = format!("census --soups {SOUPS} --seed 1 --threads {threads} --json");
+        group.bench_function(format!("{threads} threads"), |bencher| bencher.iter(|| lifelike(&search)));
+    }
+}
+
+criterion_group!(benches, stepping, files, census);
+criterion_main!(benches);

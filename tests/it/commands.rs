@@ -1,0 +1,159 @@
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        std::fs::write(folder.0.path().join("glider.rle"), "#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n").unwrap();
+        folder
+    }
+
+    fn command(&self, arguments: &str) -> assert_cmd::Command {
+        let mut command = assert_cmd::Command::from_std(crate::lifelike(self.0.path(), arguments));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    fn output(&self, arguments: &str) -> String {
+        String::from_utf8(self.command(arguments).assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.output(&format!("{arguments} --json"))).unwrap()
+    }
+
+    fn file(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn run_reports_as_json() {
+    let mut report = Folder::new().json("run glider.rle -g 4");
+    assert!(report["seconds"].take().is_number());
+    let bounds = json!({"x": 1, "y": 1, "width": 3, "height": 3});
+    assert_eq!(
+        report,
+        json!({"rule": "B3/S23", "generation": 4, "population": 5, "bounds": bounds, "engine": "tiled", "seconds": null})
+    );
+    assert_eq!(Folder::new().json("run diehard -g 130")["bounds"], Value::Null);
+}
+
+#[test]
+fn large_numbers_stay_exact() {
+    let report = Folder::new().output("run xp2_7 -g 10^30 --json");
+    assert!(report.contains(&format!("\"generation\":1{},", "0".repeat(30))), "{report}");
+}
+
+#[test]
+fn a_pattern_goes_through_every_format_and_a_pipe() {
+    let folder = Folder::new();
+    let steps =
+        ["glider.rle -g 2 -o a.mc.gz", "a.mc.gz -g 2 -o b.lif", "b.lif -o c.txt --format plaintext", "c.txt -o d.rle"];
+    steps.iter().for_each(|step| drop(folder.output(&format!("run {step}"))));
+    let piped = folder.command("run - -g 4 -o -").write_stdin(folder.file("d.rle")).assert().success();
+    piped.stdout("#CXRLE Pos=1,1 Gen=4\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+}
+
+#[test]
+fn history_goes_on_and_off() {
+    let folder = Folder::new();
+    folder.output("run blinker --history on -g 1 -o marked.rle");
+    let (marked, plain) = (folder.json("run marked.rle"), folder.json("run marked.rle --history off"));
+    assert_eq!([&marked["rule"], &marked["population"]], [&json!("LifeHistory"), &json!(5)]);
+    assert_eq!([&plain["rule"], &plain["population"]], [&json!("B3/S23"), &json!(3)]);
+}
+
+#[test]
+fn population_goes_to_csv() {
+    assert_eq!(
+        Folder::new().output("run diehard -g 130 --every 64 --csv -"),
+        "generation,population\n0,7\n64,24\n128,3\n130,0\n"
+    );
+}
+
+#[test]
+fn term_prints_the_classic_preset() {
+    let printed = Folder::new().output("term --seed 1 --delay 0");
+    let lines: Vec<_> = printed.lines().collect();
+    assert_eq!(lines.len(), 51 * 42);
+    for (generation, frame) in lines.chunks(42).enumerate() {
+        let population = frame[2..].concat().matches('O').count();
+        assert_eq!(frame[..2], [&format!("Generation: {generation}/50, population: {population}"), ""]);
+        assert!(frame[2..].iter().all(|row| row.len() == 80 && row.chars().all(|c| "O.".contains(c))));
+        assert!(generation > 0 || (720..880).contains(&population));
+    }
+    assert!(Folder::new().output("term --density 0").ends_with("....\nAll cells are dead.\n"));
+}
+
+#[test]
+fn flags_override_presets() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("run --preset classic --rule highlife --random 30x20")["rule"], "B36/S23:P30,20");
+    for seed in 0..5 {
+        let paper = folder.json(&format!("run --preset paper --seed {seed}"));
+        assert!(
+            paper["rule"] == "B3/S23"
+                && paper["population"].as_u64() < Some(200)
+                && paper["bounds"]["width"].as_u64() <= Some(20)
+        );
+    }
+}
+
+#[test]
+fn identify_has_every_key() {
+    let found = Folder::new().json("identify glider.rle");
+    let expected = json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "apgcode": "xq4_153", "name": "glider", "generation": null});
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(found.get(key), Some(value)));
+}
+
+#[test]
+fn shards_merge_to_the_same_bytes_and_samples_open() {
+    let folder = Folder::new();
+    for shard in 1..=2 {
+        std::fs::write(
+            folder.0.path().join(format!("{shard}.json")),
+            folder.output(&format!("census --soups 20 --seed 7 --shard {shard}/2 --json")),
+        )
+        .unwrap();
+    }
+    assert_eq!(folder.output("census merge 2.json 1.json --json"), folder.output("census --soups 20 --seed 7 --json"));
+    folder.command("census merge 1.json 1.json").assert().code(1);
+    assert_eq!(folder.json("run --seed 7 --soup 3")["bounds"]["width"], 16);
+}
+
+#[test]
+fn render_patterns_and_completions() {
+    let folder = Folder::new();
+    folder.output("render pulsar -o pulsar.gif --theme light --size 90x60");
+    assert_eq!(folder.file("pulsar.gif")[..10], *b"GIF89a\x5a\0\x3c\0");
+    assert!(folder.output("patterns gosper gun").contains("gosper-glider-gun"));
+    assert!(folder.output("completions bash").contains("--generations"));
+}
+
+#[test]
+fn errors_name_their_cause_and_set_the_status() {
+    let folder = Folder::new();
+    std::fs::write(folder.0.path().join("bad.rle"), "x = 1, y = 1\no?!").unwrap();
+    for (arguments, status, cause) in [
+        ("run bad.rle", 1, "error: bad.rle: line 2: unexpected `?` in the cells\n"),
+        ("run missing.rle", 1, "missing.rle: there is no such file"),
+        ("run glider.rle --rule B39/S23", 1, "at most 8"),
+        ("run glider.rle --rule Life:T9 --engine hashlife", 1, "bounded grid"),
+        ("run glider.rle -g 2^70", 1, "coordinate limit"),
+        ("run glider.rle -o out.png", 1, "gives no format"),
+        ("run --random 3000 -g 9 --memory 1MiB", 1, "memory limit"),
+        ("run --random 999999", 1, "limit"),
+        ("run glider.rle -g ten", 2, "whole number"),
+        ("run glider.rle --json -o -", 2, "standard output"),
+        ("census --soups 5 --seed 1 --shard 0/2", 2, "from 1 to N"),
+        ("glider.rle", 1, "use `lifelike run`"),
+    ] {
+        let message =
+            String::from_utf8(folder.command(arguments).assert().code(status).stdout("").get_output().stderr.clone())
+                .unwrap();
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+}

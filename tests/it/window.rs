@@ -1,0 +1,146 @@
+//! A real window, driven by a real mouse and keyboard. It takes an X display of at least 1280 × 800 with a
+//! window manager, `xdotool` and `xclip`, so plain `cargo test` leaves it out. `.ci/run` shows how to run it.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use lifelike::{Pattern, Rect};
+
+/// The paper preset shows its square at ten pixels a cell.
+const CELL: i64 = 10;
+
+struct Window {
+    child: Child,
+    id: String,
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn tool(program: &str, arguments: &str) -> String {
+    String::from_utf8(Command::new(program).args(arguments.split(' ')).output().unwrap().stdout).unwrap()
+}
+
+fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(300));
+    }
+}
+
+fn set_clipboard(text: &str) {
+    let mut xclip = Command::new("xclip")
+        .args(["-selection", "clipboard"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    xclip.wait().unwrap();
+}
+
+impl Window {
+    fn open(home: &std::path::Path) -> Self {
+        let mut command = crate::lifelike(home, "--preset paper --density 0");
+        let child = command
+            .env("XDG_CONFIG_HOME", home)
+            .env("XDG_DATA_HOME", home)
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .spawn()
+            .unwrap();
+        let search = format!("search --all --onlyvisible --pid {} --name Lifelike", child.id());
+        let mut window = Self { child, id: String::new() };
+        window.id = eventually("the window", || tool("xdotool", &search).lines().next().map(String::from));
+        // The title changes once frames are being made.
+        eventually("the first frame", || window.title().contains("Untitled").then_some(()));
+        window.send("windowactivate --sync WINDOW sleep 4");
+        window
+    }
+
+    /// Commands for xdotool, in which `at X Y` moves the pointer within the window.
+    fn send(&self, commands: &str) {
+        let expanded = commands.split(' ').map(|word| if word == "at" { "mousemove --window WINDOW" } else { word });
+        tool("xdotool", &expanded.collect::<Vec<_>>().join(" ").replace("WINDOW", &self.id));
+    }
+
+    fn title(&self) -> String {
+        tool("xdotool", &format!("getwindowname {}", self.id))
+    }
+
+    /// The whole pattern, by way of the clipboard. Input is handled in order, so this also waits for all before it.
+    fn pattern(&self) -> Pattern {
+        set_clipboard("nothing yet");
+        self.send("sleep 0.5 key ctrl+k ctrl+c");
+        eventually("the copy", || tool("xclip", "-o -selection clipboard").parse().ok())
+    }
+
+    /// Draws one cell at a pixel, takes it back, and says which it was.
+    fn cell_at(&self, x: i64, y: i64) -> (i64, i64) {
+        self.send(&format!("at {x} {y} click 1"));
+        let drawn = self.pattern();
+        self.send("key ctrl+z");
+        assert_eq!(drawn.population(), 1);
+        drawn.cells().next().unwrap().0
+    }
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_mouse_and_keyboard_drive_a_real_window() {
+    let home = tempfile::tempdir().unwrap();
+    let window = Window::open(home.path());
+    let (x, y) = window.cell_at(303, 203);
+
+    // A drag with the right button pans.
+    window.send("at 400 300 mousedown 3 at 500 250 mouseup 3");
+    let anchor = window.cell_at(303, 203);
+    assert_eq!(anchor, (x - 100 / CELL, y + 50 / CELL));
+
+    // Clicks, drags and the wheel on the overlay never reach the cells.
+    window.send("at 1150 630 click 1 click 4 click 4 mousedown 1 at 700 300 mouseup 1 at 900 16 click 1");
+    assert_eq!((window.pattern().population(), window.cell_at(303, 203)), (0, anchor));
+
+    // A stroke of one jump has no gaps.
+    window.send("at 303 203 mousedown 1 at 603 303 mouseup 1");
+    let stroke = window.pattern();
+    let expected = Rect { left: anchor.0, top: anchor.1, right: anchor.0 + 30, bottom: anchor.1 + 10 };
+    assert_eq!((stroke.population(), stroke.bounds()), (31, Some(expected)));
+    window.send("key ctrl+z");
+
+    // The wheel zooms about the pointer.
+    window.send("at 303 203 click 4 click 4 click 4 sleep 5");
+    assert_eq!(window.cell_at(303, 203), anchor);
+    assert!((13..=14).contains(&(window.cell_at(603, 203).0 - anchor.0)));
+
+    // A pattern from a forum is pasted, run, reset and copied.
+    set_clipboard("[code]x = 3, y = 3, rule = B3/S23\nbo$2bo$3o![/code]");
+    window.send("at 303 203 sleep 0.5 key ctrl+v sleep 3 click 1");
+    let pasted = window.pattern();
+    assert_eq!(
+        pasted.bounds(),
+        Some(Rect { left: anchor.0 - 1, top: anchor.1 - 1, right: anchor.0 + 1, bottom: anchor.1 + 1 })
+    );
+    window.send("key Return");
+    eventually("the run", || (window.pattern().generation() > pasted.generation()).then_some(()));
+    window.send("key r");
+    assert_eq!(window.pattern(), pasted);
+
+    // After a kill, the work is offered again.
+    assert!(window.title().starts_with('*'));
+    window.send("sleep 10");
+    drop(window);
+    let window = Window::open(home.path());
+    window.send("key Return");
+    eventually("the recovery", || window.title().starts_with('*').then_some(()));
+    assert_eq!(window.pattern(), pasted);
+}
