@@ -18,8 +18,8 @@ use crate::rule::Rule;
 
 /// Cells further apart than this share no neighbour.
 const REACH: i64 = 2;
-/// How far to look for the rest of a cluster that does not repeat on its own.
-const SEARCH_RADII: [i64; 3] = [3, 6, 12];
+/// How far to look for the rest of a cluster that does not repeat on its own, each time from all found so far.
+const SEARCH_RADII: [i64; 3] = [3, 5, 9];
 const LARGEST_GROUP: usize = 2000;
 const MOST_REMEMBERED: usize = 1 << 16;
 
@@ -203,7 +203,7 @@ impl Sorter {
             return true;
         }
         let mut radii = SEARCH_RADII.into_iter();
-        let mut tried = 1;
+        let (mut tried, mut searched) = (1, ash.groups[index].bounds);
         loop {
             let group = &ash.groups[index];
             let members: Vec<_> = if group.cycle.is_some() {
@@ -215,7 +215,8 @@ impl Sorter {
                 others.chain([index]).collect()
             } else {
                 let Some(radius) = radii.next() else { return false };
-                let members: Vec<_> = ash.near(group.bounds.grown(radius)).collect();
+                let members: Vec<_> = ash.near(searched.union(group.bounds).grown(radius)).collect();
+                searched = members.iter().map(|&member| ash.groups[member].bounds).fold(searched, Rect::union);
                 if std::mem::replace(&mut tried, members.len()) == members.len() {
                     continue;
                 }
@@ -224,7 +225,7 @@ impl Sorter {
             let merged = self.examine(ash.cells_of(&members), inquiry);
             if merged.cycle.is_some() || group.cycle.is_some() {
                 ash.merge(index, &members, merged);
-tried = 1;
+                tried = 1;
             }
         }
     }

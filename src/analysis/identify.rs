@@ -1,6 +1,7 @@
 //! Runs a pattern one generation at a time until it can say what it is.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use hashbrown::HashMap;
 use serde::Serialize;
@@ -121,6 +122,7 @@ impl Finding {
 pub(super) struct Subject<'a> {
     pub start: Pattern,
     options: Options,
+    hasher: foldhash::quality::FixedState,
     pub progress: &'a Progress,
 }
 
@@ -149,14 +151,12 @@ impl Subject<'_> {
     fn fingerprint(&self, cells: &Cells, generation: u64) -> u64 {
         let corner =
             cells.bounds().filter(|_| !self.start.rule.topology.is_bounded()).map_or((0, 0), |bounds| bounds.corner());
-        let mixed = cells.iter().map(|((x, y), state)| {
-            let key = (x.abs_diff(corner.0) << 8 | u64::from(state))
-                ^ y.abs_diff(corner.1).rotate_left(36)
-                ^ 0x243F_6A88_85A3_08D3;
-            let product = u128::from(key) * u128::from(key ^ 0x9E37_79B9_7F4A_7C15);
-            product as u64 ^ (product >> 64) as u64
+        let mut sum = u64::from(self.start.rule.strobes()) & generation;
+        cells.iter().for_each(|((x, y), state)| {
+            let key = (x.abs_diff(corner.0) << 8 | u64::from(state)) ^ y.abs_diff(corner.1).rotate_left(36);
+            sum = sum.wrapping_add(self.hasher.hash_one(key));
         });
-        mixed.fold(u64::from(self.start.rule.strobes()) & generation, u64::wrapping_add)
+        sum
     }
 
     /// Confirms on the cells that the generation `since` has come back, and describes its cycle.
@@ -218,7 +218,7 @@ impl Subject<'_> {
     /// For patterns that never repeat as a whole. A rhythm in the population says what to look for in the cells.
     fn trend(&self, now: &Cells, populations: &[u128]) -> Result<Option<Finding>> {
         let generation = populations.len() as u64 - 1;
-        let Some((period, gain)) = growth::rhythm(&populations[populations.len() / 2..]) else { return Ok(None) };
+        let Some((period, gain)) = growth::rhythm(&populations[populations.len() * 4 / 5..]) else { return Ok(None) };
         if gain > 0 && now.population() <= MOST_SORTED_CELLS {
             let engine = growth::repeating_engine(self, generation, period)?;
             return Ok(engine.map(|(period, by)| {
@@ -258,7 +258,7 @@ pub(crate) fn identify(
     options: Options,
     progress: &Progress,
 ) -> Result<Finding> {
-    let subject = Subject { start: without_history(pattern), options, progress };
+    let subject = Subject { start: without_history(pattern), options, hasher: Default::default(), progress };
     let mut universe = subject.at(0)?;
     let (mut cells, mut populations, mut seen) = (subject.start.cells.clone(), Vec::new(), HashMap::new());
     let (mut generation, mut work) = (0, 0);
@@ -278,7 +278,8 @@ pub(crate) fn identify(
             return Ok(finding);
         }
         let is_last = generation >= most_generations || work > MOST_WORK;
-        let is_time_to_look = generation >= 256 && (generation.is_power_of_two() || is_last);
+        // Four times in each doubling.
+        let is_time_to_look = generation >= 256 && (generation.trailing_zeros() + 2 >= generation.ilog2() || is_last);
         if is_time_to_look
             && subject.has_objects()
             && let Some(finding) = subject.trend(&cells, &populations)?

@@ -119,8 +119,15 @@ fn with_leading_comments<'a>(
 }
 
 fn with_header(source: Source) -> Option<Found> {
-    with_leading_comments(source, &['#']).find_map(|(line, source)| {
-        Some(Found { read: header_format(&line)?, source, has_header: true, beyond_fence: None })
+    // Mail wraps long comments, so words may stand between an RLE's own `#` lines and its header.
+    let mut first_rle_tag = None;
+    with_leading_comments(source, &['#']).find_map(|(line, from_comments)| {
+        if first_rle_tag.is_none() && rle::is_tagged(&line) {
+            first_rle_tag = Some(from_comments);
+        }
+        let read = header_format(&line)?;
+        let source = first_rle_tag.filter(|_| rle::header_in(&line).is_some()).unwrap_or(from_comments);
+        Some(Found { read, source, has_header: true, beyond_fence: None })
     })
 }
 

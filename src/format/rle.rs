@@ -45,6 +45,10 @@ pub(super) fn header_in<'a>(line: &Line<'a>) -> Option<Header<'a>> {
     })
 }
 
+pub(super) fn is_tagged(line: &Line) -> bool {
+    ["#C", "#CXRLE", "#D", "#N", "#O", "#P", "#R"].iter().any(|tag| line.after_tag(tag).is_some())
+}
+
 pub(super) fn could_be_body(text: &str) -> bool {
     let cells = text.split('!').next().unwrap_or(text);
     let is_state = |pair: &[u8]| matches!(pair, [b'p'..=b'y', b'A'..=b'X']);
@@ -129,12 +133,19 @@ impl Preamble {
 pub(super) fn read(mut source: Source, reader: &mut Reader) -> Result<Cells> {
     let (mut preamble, mut decoder) = (Preamble::default(), RunDecoder::new(Dialect::Rle));
     let (mut header, mut last_line, mut trailer, mut in_cells) = (None, None, None, false);
+    let header_line = source.into_iter().find(|line| header_in(line).is_some()).map_or(0, |line| line.number);
     for line in source.by_ref().filter(|line| !line.text.is_empty()) {
         last_line = Some(line);
         let mut cells = line.text;
         if cells.starts_with('#') {
             reader.reach(&line)?;
             preamble.take(&line, reader)?;
+            continue;
+        }
+        if line.number < header_line {
+            reader.reach(&line)?;
+            reader.warn(&line, "this line before the header has no `#`, and was kept as a comment");
+            reader.notes.comments.push(line.text.to_owned());
             continue;
         }
         if !in_cells {
@@ -214,6 +225,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
         (_, 1..=24) => [0, b'A' + state - 1],
         _ => [b'o' + (state - 1) / 24, b'A' + (state - 1) % 24],
     };
+    let tags: [[u8; 2]; 256] = std::array::from_fn(|state| tag(state as u8));
     let mut items = Items { line: Vec::with_capacity(2 * LONGEST_LINE), out };
     let (mut x, mut y) = (left, top);
     pattern.cells.for_each_run(|run| {
@@ -222,10 +234,10 @@ pub(super) fn write(pattern: &Pattern, out: &mut Output) -> Result<()> {
             (x, y) = (left, run.start.1);
         }
         if run.start.0 > x {
-            items.push(run.start.0.abs_diff(x), tag(0))?;
+            items.push(run.start.0.abs_diff(x), tags[0])?;
         }
         x = run.start.0 + run.length as i64;
-        items.push(run.length, tag(run.state))
+        items.push(run.length, tags[usize::from(run.state)])
     })?;
     items.push(1, [0, b'!'])?;
     items.line.push(b'\n');

@@ -36,10 +36,18 @@ impl RunDecoder {
     pub fn feed<'a>(&mut self, text: &'a str, line: &Line, reader: &mut Reader) -> Result<Option<&'a str>> {
         let is_rle = self.dialect == Dialect::Rle;
         let first_prefix = if is_rle { b'p' } else { b'a' };
-        for (at, byte) in text.bytes().enumerate() {
-            if at % (1 << 20) == 0 {
+        let (mut next, mut next_report) = (0, 0);
+        while next < text.len() {
+            if next >= next_report {
                 reader.reach(line)?;
+                next_report = next + (1 << 20);
             }
+            if is_rle && self.count.is_none() && self.prefix.is_none() {
+                let piece = &text.as_bytes()[next..next_report.min(text.len())];
+                next += self.take_short_runs(piece).map_err(|error| line.locate(error))?;
+            }
+            let (at, Some(&byte)) = (next, text.as_bytes().get(next)) else { break };
+            next += 1;
             if self.prefix.is_some() && !byte.is_ascii_uppercase() && !byte.is_ascii_whitespace() {
                 self.take_lone_prefix(line, reader)?;
             }
@@ -78,6 +86,34 @@ impl RunDecoder {
             }
         }
         Ok(None)
+    }
+
+    /// Takes runs of `b` and `o` of up to 32 cells, which is nearly all of a large file, and says how many bytes
+    /// that was. What comes next is a coin toss, so it is decided by arithmetic and not by branches.
+    fn take_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        let (mut word, mut used, mut count, mut taken) = (0u64, self.x as u32 % 32, 0, 0);
+        let mut left = self.x - i64::from(used);
+        if left > COORDINATE_LIMIT {
+            return Ok(0);
+        }
+        for &byte in bytes {
+            let (digit, alive) = (u32::from(byte.wrapping_sub(b'0')), u64::from(byte == b'o'));
+            let (is_digit, is_tag) = (u32::from(digit < 10), u32::from(byte == b'b') | alive as u32);
+            let next_count = is_digit * (10 * count + digit);
+            if (next_count + is_tag).wrapping_sub(1) >= 32 {
+                break;
+            }
+            let length = is_tag * count.max(1);
+            word |= ((alive << length) - alive) << used;
+            (used, count, taken) = (used + length, next_count, taken + 1);
+            if used >= 32 {
+                self.builder.add_word((left, self.y), word as u32)?;
+                (word, used, left) = (word >> 32, used - 32, left + 32);
+            }
+        }
+        self.builder.add_word((left, self.y), word as u32)?;
+        (self.x, self.count) = (left + i64::from(used), (count > 0).then_some(count.into()));
+        Ok(taken)
     }
 
     /// Old collections mark live cells with `x`, `y` and `z`.

@@ -85,6 +85,7 @@ fn headers_in_every_shape() {
         ("X=3,Y=3\nbo$2bo$3o!", "B3/S23", (0, 0)),
         ("Code: Select all x = 3, y = 3, rule = B36 / S23 bo$2bo$ 3o!", "B36/S23", (0, 0)),
         ("x = 3, y = 3,\nrule = Day & Night,\nbo$2bo$3o!", "B3678/S34678", (0, 0)),
+        ("#CXRLE Pos=4,2\n#C a comment that mail\nhas wrapped\nx = 3, y = 3\nbo$2bo$3o!", "B3/S23", (4, 2)),
         ("#r 23/36\n#R −7 5\nx = 3, y = 3\nbo$2bo$3o!", "B36/S23", (-7, 5)),
         ("#CXRLE Pos = -7, 5\nx = 3, y = 3 bo$2bo$3o!", "B3/S23", (-7, 5)),
         ("x = 3, y = 3, rule = Life:T10,8\nbo$2bo$3o!", "B3/S23:T10,8", (-1, -1)),

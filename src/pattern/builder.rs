@@ -3,7 +3,7 @@
 use super::Cells;
 use super::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
 use crate::error::{Error, Result};
-use crate::geometry::{COORDINATE_LIMIT, Position, coordinate_limit_error};
+use crate::geometry::{COORDINATE_LIMIT, Position, Rect, coordinate_limit_error};
 
 /// About 4 GiB of nodes.
 const MOST_NODES: usize = 1 << 25;
@@ -46,18 +46,34 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    #[inline]
     pub fn add_run(&mut self, (x, y): Position, length: u64, state: u8) -> Result<()> {
-        let end = x.checked_add_unsigned(length).filter(|&end| end - 1 <= COORDINATE_LIMIT);
-        let end = end.filter(|_| x >= -COORDINATE_LIMIT && y.unsigned_abs() <= COORDINATE_LIMIT as u64);
-        let Some(end) = end else { return Err(coordinate_limit_error()) };
+        let end = x.saturating_add_unsigned(length);
+        let row = self.row_for((x, y), end - 1)?;
+        super::set_bits(state.into()).for_each(|plane| self.planes[plane].mark(row, x, end));
+        Ok(())
+    }
+
+    /// Adds up to 32 cells in state 1, from an x that is a multiple of 32.
+    #[inline]
+    pub fn add_word(&mut self, (x, y): Position, bits: u32) -> Result<()> {
+        if let Some(last) = bits.checked_ilog2() {
+            let row = self.row_for((x, y), x + i64::from(last))?;
+            self.planes[0].marks.push(Mark { column: x >> LEAF_LEVEL, row, toggles: false, bits });
+        }
+        Ok(())
+    }
+
+    /// The row within the band, once the band is the right one.
+    #[inline]
+    fn row_for(&mut self, (x, y): Position, last_x: i64) -> Result<u8> {
+        if !Rect::EVERYTHING.contains((x, y)) || last_x > COORDINATE_LIMIT {
+            return Err(coordinate_limit_error());
+        }
         if y >> LEAF_LEVEL != self.band {
             self.finish_band()?;
             self.band = y >> LEAF_LEVEL;
         }
-        let row = (y as usize % LEAF_SIDE) as u8;
-        super::set_bits(state.into()).for_each(|plane| self.planes[plane].mark(row, x, end));
-        Ok(())
+        Ok((y as usize % LEAF_SIDE) as u8)
     }
 
     fn finish_band(&mut self) -> Result<()> {

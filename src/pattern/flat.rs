@@ -52,8 +52,18 @@ impl Cells {
     pub fn iter(&self) -> impl Iterator<Item = (Position, u8)> {
         self.blocks().flat_map(|block| {
             let planes = self.planes_of(&block);
-            let offsets = (0..LEAF_SIDE).flat_map(move |y| set_bits(block.occupied[y].into()).map(move |x| (x, y)));
-            offsets.map(move |(x, y)| ((block.corner.0 + x as i64, block.corner.1 + y as i64), state_in(&planes, x, y)))
+            let (depth, (left, top)) = (self.depth(), block.corner);
+            let mut rows = set_bits(block.occupied.iter().rev().fold(0, |rows, &row| rows << 1 | u64::from(row != 0)));
+            let (mut y, mut row) = (0, 0u32);
+            std::iter::from_fn(move || {
+                if row == 0 {
+                    y = rows.next()?;
+                    row = block.occupied[y];
+                }
+                let x = row.trailing_zeros() as usize;
+                row &= row - 1;
+                Some(((left + x as i64, top + y as i64), state_in(&planes[..depth], x, y)))
+            })
         })
     }
 
