@@ -83,6 +83,8 @@ impl std::fmt::Display for Behaviour {
 pub(crate) struct Entry {
     pub id: String,
     pub name: String,
+    #[serde(default)]
+    aliases: Vec<String>,
     pub category: Category,
     pub rule: String,
     pub description: String,
@@ -107,7 +109,12 @@ impl Entry {
     /// Whether every word of the query occurs somewhere in the entry.
     pub fn matches(&self, query: &str) -> bool {
         let Self { id, name, category, rule, description, behaviour, .. } = self;
-        let text = format!("{id} {name} {} {rule} {description} {behaviour} {}", category.title(), self.credit());
+        let text = format!(
+            "{id} {name} {} {rule} {description} {behaviour} {} {}",
+            category.title(),
+            self.credit(),
+            self.aliases.join(" ")
+        );
         let text = text.to_lowercase();
         query.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
@@ -123,9 +130,11 @@ pub(crate) fn entries() -> &'static [Entry] {
     &FILE.pattern
 }
 
-/// The entry with this id or name, in any letter case.
+/// The entry with this id, name or alias, in any letter case.
 pub(crate) fn find(name: &str) -> Option<&'static Entry> {
-    entries().iter().find(|entry| entry.id.eq_ignore_ascii_case(name) || entry.name.eq_ignore_ascii_case(name))
+    entries().iter().find(|entry| {
+        [&entry.id, &entry.name].into_iter().chain(&entry.aliases).any(|known| known.eq_ignore_ascii_case(name))
+    })
 }
 
 pub(crate) fn object_names() -> &'static HashMap<String, String> {

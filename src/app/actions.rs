@@ -44,6 +44,7 @@ pub(super) const KEYS_ONLY: u8 = 0;
 impl Action {
     pub fn perform(&self, desk: &mut Desk) {
         if (self.is_enabled)(desk) {
+            desk.overlay.toasts.drop_news();
             desk.attempt(|desk| (self.run)(desk));
         }
     }
@@ -164,6 +165,7 @@ actions! { desk;
     FULL_SCREEN      View 3 "Full screen"               [Press(NONE, Key::F11)] is desk.overlay.full_screen, => desk.overlay.full_screen ^= true;
     LARGER           View 3 "Larger interface"          [Press(CTRL, Key::Equals), Press(CTRL, Key::Plus), Press(CTRL_SHIFT, Key::Plus)] => desk.preferences.settings.scale_by(0.25);
     SMALLER          View 3 "Smaller interface"         [Press(CTRL, Key::Minus)] => desk.preferences.settings.scale_by(-0.25);
+    USUAL_SIZE       View 3 "Usual size of interface"   [Press(CTRL, Key::Num0)] => desk.preferences.settings.interface_scale = 1.0;
 
     PALETTE          Help 1 "Command palette"           [Press(CTRL, Key::P)] => desk.ask(Dialog::Palette { query: String::new(), chosen: 0 });
     HELP             Help 1 "Keys and mouse"            [Press(NONE, Key::H), Press(NONE, Key::F1)] is desk.overlay.help, => desk.overlay.help ^= true;
@@ -239,9 +241,14 @@ fn run_or_land(desk: &mut Desk) -> Result<()> {
 fn cancel(desk: &mut Desk) {
     if desk.jobs.pop().is_some() || desk.editor.drop_floating() {
         desk.tools.let_go();
-    } else if desk.editor.is_active() {
+        return;
+    }
+    if desk.editor.slow_step().is_none() && desk.overlay.close_windows() {
+        return;
+    }
+    if desk.editor.is_active() {
         desk.editor.pause();
-    } else if !desk.overlay.close_windows() && has_selection(desk) {
+    } else if has_selection(desk) {
         desk.editor.select(None);
     } else {
         desk.overlay.full_screen = false;

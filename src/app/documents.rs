@@ -209,7 +209,7 @@ impl Desk<'_> {
             move |progress| format::to_text(&pattern, Format::Rle, progress),
             move |desk, text| {
                 desk.clipboard.set_text(&text);
-                desk.inform(format!("Copied {cells} as RLE."));
+                desk.inform(format!("{} {cells} to the clipboard, as RLE.", if cut { "Cut" } else { "Copied" }));
                 if cut && before == (desk.editor.revision(), desk.editor.selection()) {
                     desk.editor.clear_inside()
                 } else {
@@ -219,10 +219,12 @@ impl Desk<'_> {
         );
     }
 
-    /// Goes straight to the document's file only if that would not replace one generation by another.
+    /// Goes straight to the document's file only if that neither replaces one generation by another nor loses anything.
     pub fn save(&mut self, then: Option<Departure>) -> Result<()> {
         let is_same_generation = self.editor.pattern().generation == self.documents.generation_on_disk;
-        match self.editor.path().filter(|path| is_same_generation && Target::new(path, None).is_ok()) {
+        match self.editor.path().filter(|path| {
+            is_same_generation && Target::new(path, None).is_ok_and(|file| file.holds_all_of(self.editor.pattern()))
+        }) {
             Some(path) => self.run_errand(Errand::Save { then }, path.clone()),
             None => {
                 self.choose_file(Errand::Save { then });

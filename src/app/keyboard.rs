@@ -4,7 +4,7 @@ use bevy::input::keyboard::{Key as Logical, KeyboardFocusLost, KeyboardInput};
 use bevy::prelude::*;
 use bevy_egui::egui::{Event, Key, Modifiers};
 use bevy_egui::helpers::{bevy_to_egui_key, bevy_to_egui_physical_key};
-use bevy_egui::{EguiContext, EguiInput};
+use bevy_egui::{EguiClipboard, EguiContext, EguiInput};
 
 use super::desk::Desk;
 use super::{AppSet, actions};
@@ -70,6 +70,23 @@ fn follow_modifier(held: &mut Modifiers, event: &KeyboardInput) {
     }
 }
 
+/// Turns a letter that egui is about to type into the chord that it was part of.
+fn mend_chord(events: &mut Vec<Event>, press: &KeyboardInput, held: Modifiers, clipboard: &mut EguiClipboard) {
+    let (Logical::Character(letter), Some(key)) = (&press.logical_key, bevy_to_egui_key(&press.logical_key)) else {
+        return;
+    };
+    let is_typing = |pair: &[Event]| matches!(pair, [Event::Text(text), Event::Key { .. }] if text == letter);
+    if let Some(at) = events.windows(2).position(is_typing).filter(|_| !held.alt) {
+        let chord = match key {
+            Key::C => Event::Copy,
+            Key::X => Event::Cut,
+            Key::V => Event::Paste(clipboard.get_text().unwrap_or_default()),
+            _ => Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: held },
+        };
+        events.splice(at..at + 2, [chord]);
+    }
+}
+
 /// Unless a text field or a dialog wants them, the keys are taken away before egui sees them. It would use
 /// Tab, Space and Enter on whichever button was clicked last.
 fn obey_keys(
@@ -89,10 +106,14 @@ fn obey_keys(
     }
     for event in keys.read() {
         follow_modifier(&mut held, event);
-        if !are_ours || !event.state.is_pressed() {
+        if !event.state.is_pressed() {
             continue;
         }
-        if desk.overlay.dialog.is_some() {
+        if !are_ours {
+            if held.command {
+                mend_chord(&mut input.events, event, *held, &mut desk.clipboard);
+            }
+        } else if desk.overlay.dialog.is_some() {
             // Typed just after the key that opened it.
             input.events.extend(
                 event

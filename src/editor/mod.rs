@@ -21,12 +21,13 @@ use crate::error::Result;
 use crate::geometry::{Position, Rect};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::rule::{Family, Rule};
+use crate::text::counted;
 use crate::view::raster::Past;
 use chart::Chart;
 use history::History;
 use pace::Pace;
 use running::Runner;
-use selection::Floating;
+use selection::{Floating, Placing};
 use timeline::Timeline;
 
 /// Something that the user should be told.
@@ -61,6 +62,7 @@ pub(crate) struct Editor {
     runner: Runner,
     options: Options,
     floating: Option<Floating>,
+    last_placing: Option<Placing>,
     past: Past,
     last_revision: u64,
     /// Grows whenever what is on show changes.
@@ -80,6 +82,7 @@ impl Editor {
             runner: Runner::new(options, engine),
             options,
             floating: None,
+            last_placing: None,
             past: Past::default(),
             last_revision: 0,
             version: 0,
@@ -161,6 +164,7 @@ impl Editor {
     pub fn recover(&mut self, start: Pattern, present: Pattern, path: Option<PathBuf>) -> Result<()> {
         self.options.check_rule(&present.rule)?;
         self.open("Recover", start, path)?;
+        self.chart = Chart::starting_at(&present);
         self.commit(present);
         Ok(())
     }
@@ -233,7 +237,14 @@ impl Editor {
             self.options.check_rule(&rule)?;
             self.history.record("Change rule", &self.document);
             self.floating = None;
+            let before = self.pattern().population();
             self.keeping_scratch_clean(|editor| editor.commit(fitted_to(editor.pattern(), rule)));
+            if let lost @ 1.. = before - self.pattern().population() {
+                self.notices.push(Notice::Info(format!(
+                    "{} had no place in the new rule. Undo brings them back.",
+                    counted(lost, "cell")
+                )));
+            }
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The selection, and cells that float above the universe until they land.
 
 use super::{Editor, Notice, cells_for};
-use crate::engine::Options;
+
 use crate::error::{Error, Result};
 use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Notes, Pattern, soup};
@@ -59,6 +59,14 @@ impl Floating {
         let top = i128::from(self.area.top) + inset(self.area.height(), area.height());
         Self { cells: self.cells.transformed(symmetry), area, ..*self }.with_corner_at((left, top))
     }
+}
+
+/// The selected cells and what lies under them, kept apart for as long as nothing else changes. A selection
+/// that is nudged across other cells then leaves them as they were.
+pub(super) struct Placing {
+    above: Floating,
+    below: Cells,
+    version: u64,
 }
 
 /// Work on the selection that may be slow, and so is done off the front end's thread.
@@ -147,23 +155,27 @@ impl Editor {
         self.version += 1;
     }
 
-    fn lifted(&self) -> Result<Floating> {
-        let area = self.selected_area()?;
-        Ok(Floating { cells: self.pattern().cells.inside(area), area, source: Some(area) })
+    /// The selected cells, and all the others.
+    fn layers(&self) -> Result<(Floating, Cells)> {
+        let (area, cells) = (self.selected_area()?, &self.pattern().cells);
+        Ok(match self.last_placing.as_ref().filter(|last| (last.version, last.above.area) == (self.version, area)) {
+            Some(last) => (last.above.clone(), last.below.clone()),
+            None => (Floating { cells: cells.inside(area), area, source: None }, cells.outside(area)),
+        })
     }
 
     /// Floats the selected cells, to move them or to copy them.
     pub fn lift(&mut self, copy: bool) -> Result<()> {
-        let lifted = self.lifted()?;
+        let area = self.selected_area()?;
         self.pause();
-        self.float(Floating { source: lifted.source.filter(|_| !copy), ..lifted });
+        self.float(Floating { cells: self.pattern().cells.inside(area), area, source: (!copy).then_some(area) });
         self.jumped();
         Ok(())
     }
 
     /// Says whether anything was floating.
     pub fn drop_floating(&mut self) -> bool {
-        self.version += 1;
+        self.version += u64::from(self.floating.is_some());
         self.floating.take().is_some()
     }
 
@@ -172,33 +184,39 @@ impl Editor {
         let is_unmoved =
             floating.source == Some(floating.area) && floating.cells == self.pattern().cells.inside(floating.area);
         if !is_unmoved {
-            self.put_down(if floating.source.is_some() { "Move" } else { "Paste" }, &floating, mode)?;
+            self.put_down(
+                if floating.source.is_some() { "Move" } else { "Paste" },
+                floating,
+                self.shown().cells,
+                mode,
+            )?;
         }
-        self.drop_floating();
+        self.floating = None;
+        self.version += u64::from(is_unmoved);
         Ok(())
     }
 
-    fn put_down(&mut self, label: &'static str, floating: &Floating, mode: PasteMode) -> Result<()> {
-        Pattern::new(floating.cells.clone(), self.pattern().rule).checked()?;
-        let below =
-            floating.source.map_or_else(|| self.pattern().cells.clone(), |source| self.pattern().cells.outside(source));
+    fn put_down(&mut self, label: &'static str, above: Floating, below: Cells, mode: PasteMode) -> Result<()> {
+        Pattern::new(above.cells.clone(), self.pattern().rule).checked()?;
         let cells = match mode {
-            PasteMode::Or => below.overlaid(&floating.cells),
-            PasteMode::Xor => below.toggled(&floating.cells),
-            PasteMode::Copy => below.outside(floating.area).overlaid(&floating.cells),
+            PasteMode::Or => below.overlaid(&above.cells),
+            PasteMode::Xor => below.toggled(&above.cells),
+            PasteMode::Copy => below.outside(above.area).overlaid(&above.cells),
         };
         self.edit_cells(label, cells);
-        self.select(Some(floating.area));
+        self.select(Some(above.area));
+        self.last_placing = (mode == PasteMode::Or).then_some(Placing { above, below, version: self.version });
         Ok(())
     }
 
     /// Changes what is floating, or else the selected cells where they lie.
     fn reshape(&mut self, label: &'static str, change: impl FnOnce(&Floating) -> Result<Floating>) -> Result<()> {
-        match &self.floating {
-            Some(floating) => self.float(change(floating)?),
-            None => self.put_down(label, &change(&self.lifted()?)?, PasteMode::Or)?,
+        if let Some(floating) = &self.floating {
+            self.float(change(floating)?);
+            return Ok(());
         }
-        Ok(())
+        let (above, below) = self.layers()?;
+        self.put_down(label, change(&above)?, below, PasteMode::Or)
     }
 
     pub fn nudge(&mut self, dx: i128, dy: i128) -> Result<()> {
@@ -217,9 +235,9 @@ impl Editor {
 
     /// One generation of the floating or the selected cells, as if they were alone.
     pub fn advance_selection(&mut self) -> Result<Chore> {
-        let cells = self.floating.clone().map_or_else(|| self.lifted(), Ok)?.cells;
+        let cells = self.floating.clone().map_or_else(|| self.layers().map(|(above, _)| above), Ok)?.cells;
         let rule = if self.floating.is_some() { self.pattern().rule.unbounded() } else { self.pattern().rule };
-        let (alone, options): (_, Options) = (Pattern { cells, rule, ..self.pattern().clone() }, self.options);
+        let (alone, options) = (Pattern { cells, rule, ..self.pattern().clone() }, self.options);
         Ok(self.chore("Advance selection", move |progress| {
             let mut universe = Universe::with_options(alone, options)?;
             universe.advance_or_cancel(1u8, &progress.cancel)?;
@@ -230,6 +248,7 @@ impl Editor {
     pub fn fill_selection(&mut self, density: f64, seed: u64) -> Result<Chore> {
         let area = self.selected_area()?;
         self.drop_floating();
+        self.last_placing = None;
         Ok(self.chore("Random fill", move |_| soup::uniform(area, density, seed)))
     }
 

@@ -174,6 +174,14 @@ fn a_paste_is_shaped_before_it_lands() {
 }
 
 #[test]
+fn a_selection_nudged_across_other_cells_leaves_them_alone() {
+    let mut editor = editor_on("2o2b2o$2o2b2o!");
+    editor.select(Some(Rect::spanning((0, 0), (1, 1))));
+    (0..8).for_each(|_| editor.nudge(1, 0).unwrap());
+    assert_eq!(editor.pattern().cells, pattern("4b2o2b2o$4b2o2b2o!").cells);
+}
+
+#[test]
 fn a_paste_that_does_not_fit_keeps_floating() {
     let mut editor = editor_on("x = 1, y = 1, rule = Life:P9,9\no!");
     editor.paste(&pattern(GLIDER), (4, 0)).unwrap();

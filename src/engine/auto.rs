@@ -19,6 +19,8 @@ use crate::pattern::Cells;
 const SHARE_OF_SPENT: f64 = 0.03;
 const SHARE_OF_FORECAST: f64 = 0.007;
 const SHORTEST_TRIAL: f64 = 0.002;
+/// A trial shows no progress, so however distant the goal, it outlasts the time spent by no more than this.
+const LONGEST_FIRST_TRIAL: f64 = 0.5;
 /// Copying one leaf out of one engine and into the other, with time left to measure something.
 const TRIAL_SECONDS_PER_LEAF: f64 = 8e-6;
 /// The tiles cannot beat this, which is one tile's share of a generation.
@@ -120,7 +122,9 @@ impl Auto {
                 // A pattern that has doubled is taken to go on growing at the same rate.
                 let gained = (1.0 - first_awake / tiles.awake() as f64).max(0.0);
                 let growth = if gained > 0.5 { gained * real(wanted) / covered / 2.0 } else { 0.0 };
-                (earned + SHARE_OF_FORECAST * forecast * (1.0 + growth)).min(forecast / 2.0)
+                (earned + SHARE_OF_FORECAST * forecast * (1.0 + growth))
+                    .min(forecast / 2.0)
+                    .min(LONGEST_FIRST_TRIAL + spent)
             }
             Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE || spent < self.ledger.granted => 0.0,
             Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
@@ -197,9 +201,9 @@ impl Auto {
         }
     }
 
-    /// The tiles have run out of memory, but a tree with sharing may still fit.
-    fn fall_back_on_hashlife(&mut self, cells: &Cells, control: &Control) -> Result<()> {
-        self.leader = self.rival()?;
+    /// Makes the rival lead, for when the leader is out of memory: a tree suits what repeats, and tiles what does not.
+    fn hand_over(&mut self, cells: &Cells, control: &Control) -> Result<()> {
+        (self.leader, self.ledger) = (self.rival()?, Ledger::default());
         self.leader.engine_mut().load(cells, false, control)
     }
 }
@@ -211,14 +215,13 @@ impl Engine for Auto {
             self.leader = self.rival()?;
         }
         match self.leader.engine_mut().load(cells, odd, control) {
-            Err(error) if error.kind() == ErrorKind::Memory && !self.is_hashing() => {
-                self.fall_back_on_hashlife(cells, control)
-            }
+            Err(error) if error.kind() == ErrorKind::Memory => self.hand_over(cells, control),
             other => other,
         }
     }
 
     fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
+        let mut has_handed_over = false;
         loop {
             let budget = self.trial_budget(wanted);
             if budget >= self.ledger.next_trial.max(SHORTEST_TRIAL)
@@ -229,13 +232,11 @@ impl Engine for Auto {
             match self.lead(wanted, control) {
                 Ok(Some(done)) => return Ok(done),
                 Ok(None) => {}
-                Err(error) if error.kind() == ErrorKind::Memory && !self.is_hashing() => {
+                Err(error) if error.kind() == ErrorKind::Memory && !std::mem::replace(&mut has_handed_over, true) => {
                     let cells = self.cells();
-                    if let Err(error) = self.fall_back_on_hashlife(&cells, control) {
-                        // The cells fitted the tiles a moment ago, and must not be lost.
-                        let unhindered = Control { cancel: &false.into(), deadline: None, memory: usize::MAX };
-                        self.leader = self.rival()?;
-                        self.leader.engine_mut().load(&cells, false, &unhindered)?;
+                    if let Err(error) = self.hand_over(&cells, control) {
+                        // The cells fitted a moment ago, and must not be lost.
+                        self.hand_over(&cells, &Control { cancel: &false.into(), deadline: None, memory: usize::MAX })?;
                         return Err(error);
                     }
                 }

@@ -173,6 +173,10 @@ impl Target {
         Ok(Self { path: path.to_owned(), format, gzip })
     }
 
+    pub fn holds_all_of(&self, pattern: &Pattern) -> bool {
+        self.format.check(pattern).is_ok() && self.format.losses(pattern).is_none()
+    }
+
     /// Refuses a path that plainly cannot be written to.
     pub fn checked(self) -> Result<Self> {
         let cause = match self.path.parent().filter(|folder| !folder.as_os_str().is_empty()) {

@@ -1,8 +1,7 @@
 //! The interactive view: each frame replaces the last, and keys steer it.
 
 use std::io::Write;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
@@ -89,9 +88,9 @@ impl View {
     }
 
     /// Runs until the user quits or the run is over.
-    fn watch(&mut self, screen: &mut Screen, interrupted: &AtomicBool) -> Result<()> {
+    fn watch(&mut self, screen: &mut Screen) -> Result<()> {
         let (mut last_tick, mut drawn) = (Instant::now(), None);
-        while !interrupted.load(Ordering::Relaxed) {
+        loop {
             self.editor.start_due(std::mem::replace(&mut last_tick, Instant::now()).elapsed().as_secs_f64());
             self.editor.collect(TICK);
             if let Some(Notice::Error(message)) = self.editor.notices.pop() {
@@ -129,12 +128,6 @@ impl View {
 }
 
 pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, interrupted.clone()).map_err(Error::io)?;
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, interrupted.clone()).map_err(Error::io)?;
-    }
     let mut editor = Editor::new(start.pattern.clone(), None, options)?;
     editor.pace = pace;
     editor.run();
@@ -146,7 +139,7 @@ pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
         fitted: start.area(),
         size: (size.0.into(), size.1.into()),
     };
-    view.watch(&mut Screen::take_over().map_err(Error::io)?, &interrupted)?;
+    view.watch(&mut Screen::take_over().map_err(Error::io)?)?;
 
     // The last frame stays behind on the ordinary screen.
     let mut lines = view.frame();

@@ -15,6 +15,22 @@ fn restore() {
     let _ = terminal::disable_raw_mode();
 }
 
+/// On a thread of its own, because crossterm never returns from reading a terminal that has hung up.
+#[cfg(unix)]
+fn end_on_signals() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    std::thread::spawn(move || {
+        signals.forever().next();
+        // Held to the end, so that no frame follows.
+        let _output = stdout().lock();
+        restore();
+        std::process::exit(130);
+    });
+    Ok(())
+}
+
 impl Screen {
     pub fn take_over() -> io::Result<Self> {
         // A panic's message is printed before any drop, and would vanish with the alternate screen.
@@ -23,6 +39,8 @@ impl Screen {
             restore();
             report_panic(panic);
         }));
+        #[cfg(unix)]
+        end_on_signals()?;
         terminal::enable_raw_mode()?;
         let screen = Self { shown: Vec::new() };
         execute!(stdout(), terminal::EnterAlternateScreen, cursor::Hide, terminal::DisableLineWrap)?;

@@ -108,7 +108,7 @@ impl Theme {
         ramp(FIRST_AGE + MEMORY as Shade / 4, MEMORY - MEMORY / 4 + 1, alive, old);
         ramp(FIRST_TRAIL, MEMORY, trail, mix(trail, background, 0.88));
         // A lone glider has to stay visible however far out the view is.
-        ramp(FIRST_DENSITY, DENSITIES.into(), mix(background, alive, 0.3), alive);
+        ramp(FIRST_DENSITY, DENSITIES.into(), mix(background, alive, 0.5), alive);
         ramp(2, usize::from(shade_of_state((rule.states() - 1) as u8, rule)) - 1, dying[0], dying[1]);
         let ink = if self.is_dark() { [255; 3] } else { [0; 3] };
         palette[1] = alive;

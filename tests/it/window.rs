@@ -135,6 +135,11 @@ fn the_mouse_and_keyboard_drive_a_real_window() {
     window.send("key r");
     assert_eq!(window.pattern(), pasted);
 
+    // A grid that would cut cells off asks first, and the Enter that asks does not answer.
+    window.send("at 1200 147 click 1 sleep 2 key ctrl+a sleep 1 type Life:T2");
+    window.send("sleep 2 key Return sleep 3 key Escape sleep 2");
+    assert_eq!(window.pattern(), pasted);
+
     // After a kill, the work is offered again.
     assert!(window.title().starts_with('*'));
     window.send("sleep 10");

@@ -97,8 +97,8 @@ fn figures(ui: &mut Ui, desk: &Desk) {
     let (pattern, size) = (desk.editor.pattern(), desk.view.cell_size());
     let zoom = match size {
         10.0.. => format!("{size:.0}:1"),
-        1.0.. => format!("{size:.1}:1"),
-        0.1.. => format!("1:{:.1}", 1.0 / size),
+        1.0.. => format!("{}:1", (size * 10.0).round() / 10.0),
+        0.1.. => format!("1:{}", (10.0 / size).round() / 10.0),
         _ => format!("1:{}", abbreviated((1.0 / size).round() as u128, 7)),
     };
     let rate = desk
@@ -106,12 +106,12 @@ fn figures(ui: &mut Ui, desk: &Desk) {
         .rate()
         .map(|rate| if rate < 10.0 { format!("{rate:.1}") } else { abbreviated(format!("{rate:.0}"), 9) });
     let figures = [
-        ("Generation", Some(abbreviated(&pattern.generation, 19)), 120.0),
-        ("Population", Some(abbreviated(pattern.population(), 19)), 120.0),
+        ("Generation", Some(abbreviated(&pattern.generation, 19)), 100.0),
+        ("Population", Some(abbreviated(pattern.population(), 19)), 100.0),
         ("Rule", Some(excerpt(&pattern.rule.to_string()).chars().take(30).collect()), 0.0),
-        ("Zoom", Some(zoom), 72.0),
+        ("Zoom", Some(zoom), 0.0),
         ("Engine", Some(desk.editor.engine_name().into()), 0.0),
-        ("Gen/s", rate, 66.0),
+        ("Gen/s", rate, 0.0),
         ("Cell", desk.tools.hovered.map(|(x, y)| format!("{x}, {y}")), 0.0),
     ];
     ui.spacing_mut().item_spacing.x = 5.0;
@@ -126,6 +126,6 @@ fn figures(ui: &mut Ui, desk: &Desk) {
         }
         ui.weak(label);
         ui.label(RichText::new(value).strong());
-        ui.add_space((start + least_width - ui.cursor().min.x).max(0.0) + 10.0);
+        ui.add_space((start + least_width - ui.cursor().min.x).max(0.0) + 14.0);
     }
 }

@@ -74,8 +74,13 @@ impl Dialog {
 
 pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
     let offer = || (!desk.recovery.orphans.is_empty()).then_some(Dialog::Recover);
-    let Some(mut dialog) = desk.overlay.dialog.take().or_else(offer) else { return };
-    let id = egui::Id::new(std::mem::discriminant(&dialog));
+    let dialog = desk.overlay.dialog.take().or_else(offer);
+    let id = dialog.as_ref().map(|dialog| egui::Id::new(std::mem::discriminant(dialog)));
+    let is_new = std::mem::replace(&mut desk.overlay.dialog_shown, id) != id;
+    let (Some(mut dialog), Some(id)) = (dialog, id) else { return };
+    // The Enter that raised a question, even if it is held down, must not also answer it.
+    let is_stale = |event: &egui::Event| matches!(*event, egui::Event::Key { key: Key::Enter, pressed: true, repeat, .. } if is_new || repeat);
+    context.input_mut(|input| input.events.retain(|event| !is_stale(event)));
     let modal =
         egui::Modal::new(id).frame(egui::Frame::window(&context.global_style()).inner_margin(16)).show(context, |ui| {
             ui.set_width(400.0);

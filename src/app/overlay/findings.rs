@@ -8,6 +8,8 @@ use crate::analysis::inventory::Inventory;
 use crate::app::desk::Desk;
 use crate::text::{counted, grouped};
 
+const BELOW_SELECTION_BAR: f32 = 44.0;
+
 #[derive(Default)]
 pub(super) struct Findings {
     identity: Option<(&'static str, Finding)>,
@@ -16,6 +18,10 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    pub fn is_open(&self) -> bool {
+        self.identity.is_some() || self.census.is_some()
+    }
+
     /// Says whether any was open.
     pub fn close(&mut self) -> bool {
         self.identity.take().is_some() | self.census.take().is_some()
@@ -58,12 +64,13 @@ impl Desk<'_> {
 pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk) {
     let mut open = true;
     if let Some((subject, finding)) = &desk.overlay.findings.identity {
-        window("Identify", canvas, Align2::LEFT_CENTER, &mut open).show(context, |ui| identity(ui, subject, finding));
+        window("Identify", canvas.with_min_y(canvas.top() + BELOW_SELECTION_BAR), Align2::RIGHT_TOP, &mut open)
+            .show(context, |ui| identity(ui, subject, finding));
     }
     desk.overlay.findings.identity.take_if(|_| !open);
     if let Some((inventory, mut visited)) = desk.overlay.findings.census.take() {
         let mut open = true;
-        window("Census", canvas, Align2::RIGHT_TOP, &mut open)
+        window("Census", canvas, Align2::LEFT_TOP, &mut open)
             .show(context, |ui| census(ui, canvas, desk, &inventory, &mut visited));
         desk.overlay.findings.census = open.then_some((inventory, visited));
     }

@@ -28,6 +28,9 @@ use crate::rule::Topology;
 use crate::view::theme::Theme;
 use dialogs::Dialog;
 
+/// The interface is enlarged no further than leaves it this much room.
+const LEAST_POINTS: egui::Vec2 = egui::vec2(640.0, 440.0);
+
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Overlay>().add_systems(EguiPrimaryContextPass, lay_out);
 }
@@ -49,6 +52,7 @@ pub(super) struct Overlay {
     pub full_screen: bool,
     pub search: search::Panel,
     pub toasts: toasts::Toasts,
+    dialog_shown: Option<egui::Id>,
     tab: Tab,
     findings: findings::Findings,
     library: library::Browser,
@@ -62,6 +66,10 @@ pub(super) struct Overlay {
 }
 
 impl Overlay {
+    fn has_windows(&self) -> bool {
+        self.help || self.info || self.rule_editor || self.search.open || self.findings.is_open()
+    }
+
     /// Says whether any was open.
     pub fn close_windows(&mut self) -> bool {
         let flags = [&mut self.help, &mut self.info, &mut self.rule_editor, &mut self.search.open];
@@ -85,7 +93,10 @@ fn lay_out(mut contexts: EguiContexts, mut desk: Desk, mut styled_for: Local<Opt
     if styled_for.replace(theme) != Some(theme) {
         style::apply(context, theme);
     }
-    context.set_zoom_factor(desk.preferences.settings.interface_scale);
+    let room = context.viewport_rect().size() * context.zoom_factor() / LEAST_POINTS;
+    context.set_zoom_factor(
+        desk.preferences.settings.interface_scale.min((room.min_elem().max(1.0) * 20.0 + 0.01).floor() / 20.0),
+    );
     let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut egui::Ui::new(context.clone(), "window".into(), whole_window);
 

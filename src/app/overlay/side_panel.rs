@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, DragValue, RichText, Slider, Ui};
 use clap::ValueEnum;
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, VLine};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, Points, VLine};
 use num_traits::ToPrimitive;
 
 use super::style::colour;
@@ -13,7 +13,7 @@ use crate::app::desk::Desk;
 use crate::text::abbreviated;
 use crate::view::theme::Theme;
 
-const WIDTH: f32 = 284.0;
+const WIDTH: f32 = 290.0;
 const LONGEST_SOUP_SIDE: u32 = 32768;
 /// A soup up to this many cells is remade while its sliders move; a larger one when they are let go.
 const MOST_LIVE_SOUP_CELLS: u64 = 1 << 18;
@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             ("Population", true, population),
         ];
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.set_max_width(WIDTH - 26.0);
+            ui.set_max_width(WIDTH - 28.0);
             for (title, open, contents) in sections {
                 egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(open).show_unindented(
                     ui,
@@ -168,6 +168,7 @@ fn population(ui: &mut Ui, desk: &mut Desk) {
         .y_grid_spacer(even_marks)
         .show_grid(false)
         .show(ui, |plot| {
+            plot.points(Points::new("Population", points[points.len() - 1]).color(colour(colours.alive)).radius(2.0));
             plot.line(Line::new("Population", points).color(colour(colours.alive)).width(1.5));
             if now < end {
                 plot.vline(VLine::new("Now", now).color(colour(colours.accent)));

@@ -30,14 +30,16 @@ pub(super) fn apply(context: &egui::Context, theme: Theme) {
     let widgets = &mut visuals.widgets;
     for (state, fill, text) in [
         (&mut widgets.noninteractive, 0.045, 0.86),
-        (&mut widgets.inactive, 0.13, 0.9),
+        (&mut widgets.inactive, 0.14, 0.9),
         (&mut widgets.hovered, 0.2, 1.0),
         (&mut widgets.active, 0.26, 1.0),
         (&mut widgets.open, 0.17, 1.0),
     ] {
         (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (tone(fill), tone(fill), tone(text));
-        state.corner_radius = CornerRadius::same(5);
+        state.corner_radius = CornerRadius::same(3);
     }
+    // Checkboxes, slider rails and scroll handles.
+    widgets.inactive.bg_fill = tone(0.22);
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, tone(0.14));
 
     context.set_theme(if theme.is_dark() { egui::Theme::Dark } else { egui::Theme::Light });
@@ -45,7 +47,7 @@ pub(super) fn apply(context: &egui::Context, theme: Theme) {
         style.visuals = visuals.clone();
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 6.0), vec2(8.0, 3.0));
         (style.spacing.interact_size.y, style.spacing.window_margin) = (22.0, egui::Margin::same(12));
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         for (text, size) in
             [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5), (TextStyle::Heading, 16.0)]

@@ -22,10 +22,15 @@ impl Toasts {
         self.0.iter().map(|(_, expiry)| expiry.saturating_duration_since(Instant::now())).min()
     }
 
+    /// Plain news is out of date once the user does something else.
+    pub fn drop_news(&mut self) {
+        self.0.retain(|(shown, _)| !matches!(shown, Notice::Info(_)));
+    }
+
     fn add(&mut self, notice: Notice) {
         let seconds = if matches!(notice, Notice::Info(_)) { 5 } else { 20 };
-        // Plain news is replaced by newer news. Warnings and errors stay to be read.
-        self.0.retain(|(shown, _)| *shown != notice && !matches!(shown, Notice::Info(_)));
+        self.drop_news();
+        self.0.retain(|(shown, _)| *shown != notice);
         self.0.push((notice, Instant::now() + Duration::from_secs(seconds)));
     }
 }
@@ -37,8 +42,9 @@ pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk)
     desk.preferences.settings.hint_seen |= desk.editor.revision() > 0 || desk.editor.selection().is_some();
     let has_slow_job =
         desk.jobs.iter().any(|job| job.started.elapsed() > NOTICEABLE) || desk.editor.slow_step().is_some();
-    if desk.overlay.toasts.0.is_empty() && !has_slow_job && desk.preferences.settings.hint_seen && !desk.tools.teaching
-    {
+    let is_quiet = desk.overlay.toasts.0.is_empty() && !has_slow_job && !desk.tools.teaching;
+    let shows_hint = is_quiet && !desk.preferences.settings.hint_seen && !desk.overlay.has_windows();
+    if is_quiet && !shows_hint {
         return;
     }
     let width = (canvas.width() - 50.0).clamp(120.0, 450.0);
@@ -79,7 +85,7 @@ pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk)
         }
         if desk.tools.teaching {
             card(&mut |ui| teaching::explain(ui, desk));
-        } else if !desk.preferences.settings.hint_seen {
+        } else if shows_hint {
             card(&mut |ui| hint(ui, desk));
         }
     });

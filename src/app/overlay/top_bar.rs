@@ -1,6 +1,6 @@
 //! The menus and the tools.
 
-use bevy_egui::egui::{self, Button, RichText, Ui};
+use bevy_egui::egui::{self, AtomExt, Button, RichText, Ui};
 
 use super::style::colour;
 use super::widgets::{first_key_of, perform_with};
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::top("top")
         .frame(egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(8, 5)))
         .show(ui, |ui| {
-            let is_wide = ui.available_width() > 760.0;
+            let is_wide = ui.available_width() > if desk.editor.pattern().rule.states() > 2 { 850.0 } else { 760.0 };
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 for menu in Menu::ALL {
@@ -75,10 +75,11 @@ fn menu_items(ui: &mut Ui, desk: &mut Desk, menu: Menu) {
         for action in group {
             let subject = [(actions::UNDO, desk.editor.undo_label()), (actions::REDO, desk.editor.redo_label())];
             let subject = subject.into_iter().find(|(known, _)| known.name == action.name).and_then(|(_, label)| label);
-            let mark = if action.is_on.is_some_and(|is_on| is_on(desk)) { "  ✔" } else { "" };
-            let text = format!("{} {}{mark}", action.name, subject.unwrap_or_default().to_lowercase());
+            let mark = if action.is_on.is_some_and(|is_on| is_on(desk)) { "✔" } else { "" };
+            let mark = mark.atom_size(egui::vec2(13.0, 14.0));
+            let text = format!("{} {}", action.name, subject.unwrap_or_default().to_lowercase());
             if ui
-                .add_enabled((action.is_enabled)(desk), Button::new(text).shortcut_text(first_key_of(action)))
+                .add_enabled((action.is_enabled)(desk), Button::new((mark, text)).shortcut_text(first_key_of(action)))
                 .clicked()
             {
                 action.perform(desk);
@@ -93,7 +94,7 @@ fn menu_items(ui: &mut Ui, desk: &mut Desk, menu: Menu) {
 fn recent_files(ui: &mut Ui, desk: &mut Desk) {
     let recent = desk.preferences.settings.recent.clone();
     ui.add_enabled_ui(!recent.is_empty(), |ui| {
-        ui.menu_button("Open recent", |ui| {
+        ui.menu_button(("".atom_size(egui::vec2(13.0, 14.0)), "Open recent"), |ui| {
             for path in recent {
                 let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {

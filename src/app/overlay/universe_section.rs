@@ -10,9 +10,12 @@ use crate::geometry::Rect;
 use crate::rule::topology::{Edges, LONGEST_SIDE, Surface};
 use crate::rule::{Rule, Topology};
 
-const SURFACES: [(Surface, &str, &str); 5] = [
+const TUBE: &str = "Tube";
+
+const SURFACES: [(Surface, &str, &str); 6] = [
     (Surface::Plane, "Walled", "Everything outside is dead."),
     (Surface::Torus { shift: None }, "Torus", "Opposite edges are joined."),
+    (Surface::Torus { shift: None }, TUBE, "One pair of edges is joined, and the other way has no end."),
     (
         Surface::Klein { twisted: Edges::TopAndBottom, shifted: false },
         "Klein bottle",
@@ -33,8 +36,10 @@ fn size_around(area: Option<Rect>) -> (u32, u32) {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     let rule = desk.editor.pattern().rule;
     let mut grid = desk.overlay.grid_draft.take().unwrap_or(rule.topology);
-    let current =
-        SURFACES.iter().find(|(surface, ..)| grid.is_bounded() && discriminant(surface) == discriminant(&grid.surface));
+    let is_tube = grid.joins_edges() && grid.width.min(grid.height) == 0;
+    let current = SURFACES.iter().find(|(surface, name, _)| {
+        grid.is_bounded() && discriminant(surface) == discriminant(&grid.surface) && (*name == TUBE) == is_tube
+    });
     let mut is_editing = false;
     form(ui, "universe", |ui| {
         row(ui, "Shape", |ui| {
@@ -51,7 +56,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                             .on_hover_text(explanation)
                             .clicked()
                         {
-                            let (width, height) = if grid.is_bounded() {
+                            let (width, height) = if grid.width.min(grid.height) > 0 {
                                 (grid.width, grid.height)
                             } else {
                                 size_around(desk.editor.pattern().bounds())
@@ -59,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                             grid = Topology {
                                 surface,
                                 width: if surface == Surface::Sphere { width.max(height) } else { width },
-                                height,
+                                height: if name == TUBE { 0 } else { height },
                             };
                         }
                     }
@@ -99,9 +104,12 @@ fn details(ui: &mut Ui, grid: &mut Topology) -> bool {
         ui.selectable_value(edges, Edges::LeftAndRight, "Sides").on_hover_text("The left and right edges");
     };
     match &mut grid.surface {
-        Surface::Torus { shift } => row(ui, "Shift", |ui| {
+        Surface::Torus { shift } if grid.width.min(grid.height) > 0 => row(ui, "Shift", |ui| {
             let (mut edges, mut by) = shift.unwrap_or((Edges::TopAndBottom, 0));
-            is_editing |= is_being_edited(&ui.add(DragValue::new(&mut by).range(i32::MIN..=i32::MAX).speed(0.2)));
+            is_editing |= is_being_edited(
+                &ui.add(DragValue::new(&mut by).range(i32::MIN..=i32::MAX).speed(0.2))
+                    .on_hover_text("How many cells along an edge something comes back in"),
+            );
             if by != 0 {
                 edge_picker(ui, &mut edges);
             }

@@ -52,13 +52,15 @@ pub(super) fn is_being_edited(response: &Response) -> bool {
     response.dragged() || response.has_focus()
 }
 
-/// A movable window that starts at a corner of the canvas and never outgrows it.
+/// A movable window that starts at a corner of the canvas and stays between the bars.
 pub(super) fn window<'a>(
     title: &str,
     canvas: egui::Rect,
     corner: egui::Align2,
     open: &'a mut bool,
 ) -> egui::Window<'a> {
+    /// A wide window may cover the side panel of a narrow screen.
+    const LEAST_WIDTH: f32 = 490.0;
     let room = canvas.shrink(12.0);
     egui::Window::new(title)
         .open(open)
@@ -66,6 +68,7 @@ pub(super) fn window<'a>(
         .resizable(false)
         .pivot(corner)
         .default_pos(corner.pos_in_rect(&room))
+        .constrain_to(canvas.with_max_x(canvas.right().max(LEAST_WIDTH)))
 }
 
 /// A list that takes the height it needs, up to the room that the canvas leaves.

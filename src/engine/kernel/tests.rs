@@ -1,5 +1,5 @@
 use clap::ValueEnum;
-use fearless_simd::{Fallback, u64x8};
+
 use rand::RngExt;
 
 use super::*;
@@ -10,6 +10,7 @@ use crate::rule::tests::random_rule;
 use crate::testing::{for_each_seed, random_cells};
 
 /// Advances the same rows of every window, in both layouts, and gives the windows that each has advanced.
+#[inline(always)]
 fn in_both_layouts<S: Simd, V: Lanes<S>>(
     simd: S,
     kernel: &Kernel,
@@ -32,6 +33,7 @@ fn in_both_layouts<S: Simd, V: Lanes<S>>(
     [stacked, vec![workspace.windows[0]]].concat()
 }
 
+#[inline(always)]
 fn natively<S: Simd>(simd: S, kernel: &Kernel, start: Planes, rows: Range<usize>, stride: Stride) -> Vec<Planes> {
     in_both_layouts::<S, S::u64s>(simd, kernel, start, rows, stride)
 }
@@ -54,8 +56,14 @@ fn every_simd_level_width_and_layout_agrees_with_the_reference() {
         for ((x, y), state) in cells.iter() {
             set_bits(state.into()).for_each(|plane| start[plane].0[y as usize] |= 1 << x);
         }
-        // The ternary circuit runs on any CPU when it is given eight lanes.
-        let mut results = in_both_layouts::<_, u64x8<_>>(Fallback::new(), &kernel, start, rows.clone(), stride);
+        let mut results = Vec::new();
+        // Given eight lanes, a CPU without AVX-512 runs its circuit and layout all the same.
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = kernel.level.as_avx2() {
+            results = avx2.vectorize(|| {
+                in_both_layouts::<_, fearless_simd::u64x8<_>>(avx2, &kernel, start, rows.clone(), stride)
+            });
+        }
         for level in SimdLevel::value_variants() {
             results.extend(dispatch!(level.detected(), simd => natively(simd, &kernel, start, rows.clone(), stride)));
         }
