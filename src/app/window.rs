@@ -5,6 +5,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, WindowCloseRequested, WindowMode};
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::EguiInput;
+use bevy_egui::egui::{Event, Modifiers};
 
 use super::AppSet;
 use super::desk::Desk;
@@ -19,7 +21,7 @@ const WARM_UP: Duration = Duration::from_secs(3);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (obey_window.in_set(AppSet::Input), dress_window.in_set(AppSet::Housekeeping)));
-    app.add_systems(Last, sleep_when_idle);
+    app.add_systems(Update, drop_unchanged_modifiers.before(AppSet::Input)).add_systems(Last, sleep_when_idle);
 }
 
 fn obey_window(
@@ -53,6 +55,13 @@ fn dress_window(mut window: Single<&mut Window>, desk: Desk) {
     if (&window.title, window.mode) != (&title, mode) {
         (window.title, window.mode) = (title, mode);
     }
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui asks for another frame after any event.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<Modifiers>) {
+    input.events.retain(
+        |event| !matches!(*event, Event::ModifiersChanged(held) if std::mem::replace(&mut *known, held) == held),
+    );
 }
 
 fn sleep_when_idle(time: Res<Time<Real>>, grid: Res<Grid>, mut winit: ResMut<WinitSettings>, desk: Desk) {

@@ -250,7 +250,8 @@ impl Editor {
         if end.is_none() && matches!(purpose, Purpose::Step | Purpose::Seek) {
             return;
         }
-        if purpose == Purpose::Seek || pattern.cells.occupied().leaves() > MOST_LEAVES_WITH_PAST {
+        if matches!(purpose, Purpose::Seek | Purpose::GoTo) || pattern.cells.occupied().leaves() > MOST_LEAVES_WITH_PAST
+        {
             self.past = Past::default();
         } else {
             self.past.push(self.document.pattern.cells.clone());

@@ -73,6 +73,12 @@ impl Window {
         tool("xdotool", &expanded.collect::<Vec<_>>().join(" ").replace("WINDOW", &self.id));
     }
 
+    /// The CPU time used so far, in clock ticks.
+    fn cpu_ticks(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
     fn title(&self) -> String {
         tool("xdotool", &format!("getwindowname {}", self.id))
     }
@@ -100,6 +106,13 @@ fn the_mouse_and_keyboard_drive_a_real_window() {
     let home = tempfile::tempdir().unwrap();
     let window = Window::open(home.path());
     let (x, y) = window.cell_at(303, 203);
+
+    // Paused and untouched, the window goes to sleep.
+    let mut ticks = 0;
+    eventually("the window to sleep", || {
+        window.send("sleep 1");
+        (std::mem::replace(&mut ticks, window.cpu_ticks()) == ticks).then_some(())
+    });
 
     // A drag with the right button pans.
     window.send("at 400 300 mousedown 3 at 500 250 mouseup 3");

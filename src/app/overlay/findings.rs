@@ -8,7 +8,7 @@ use crate::analysis::inventory::Inventory;
 use crate::app::desk::Desk;
 use crate::text::{counted, grouped};
 
-const BELOW_SELECTION_BAR: f32 = 44.0;
+const SELECTION_BAR_HEIGHT: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct Findings {
@@ -62,10 +62,11 @@ impl Desk<'_> {
 }
 
 pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk) {
+    // Both are often open while something is selected.
+    let canvas = canvas.with_min_y(canvas.top() + SELECTION_BAR_HEIGHT);
     let mut open = true;
     if let Some((subject, finding)) = &desk.overlay.findings.identity {
-        window("Identify", canvas.with_min_y(canvas.top() + BELOW_SELECTION_BAR), Align2::RIGHT_TOP, &mut open)
-            .show(context, |ui| identity(ui, subject, finding));
+        window("Identify", canvas, Align2::RIGHT_TOP, &mut open).show(context, |ui| identity(ui, subject, finding));
     }
     desk.overlay.findings.identity.take_if(|_| !open);
     if let Some((inventory, mut visited)) = desk.overlay.findings.census.take() {
@@ -105,7 +106,7 @@ fn census(
         ui.weak(format!("Not counted: {} still active", counted(inventory.unsettled_cells, "cell")));
     }
     let theme = desk.preferences.look().theme;
-    scrolling(canvas, 160.0).show(ui, |ui| {
+    scrolling(canvas, 140.0).show(ui, |ui| {
         for (index, kind) in inventory.kinds.iter().enumerate() {
             let row =
                 desk.overlay.thumbnails.object_row(ui, &kind.apgcode, kind.name, &grouped(kind.places.len()), theme);

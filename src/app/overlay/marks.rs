@@ -106,7 +106,7 @@ impl Canvas<'_> {
             });
             let stroke = Stroke::new(2.0, ink);
             self.painter.line_segment([from, to], stroke);
-            let along = (to - from).normalized() * if reversed { -7.0 } else { 7.0 };
+            let along = (to - from).normalized() * if reversed { -10.0 } else { 10.0 };
             for arrow in (0..arrows).filter(|_| grid.joins_edges() && from.distance(to) > 40.0) {
                 let tip = from.lerp(to, 0.5) + along * arrow as f32;
                 self.painter.line(vec![tip - along + along.rot90(), tip, tip - along - along.rot90()], stroke);

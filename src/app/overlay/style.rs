@@ -21,9 +21,11 @@ pub(super) fn apply(context: &egui::Context, theme: Theme) {
     visuals.selection.bg_fill = colour(mix(colours.background, colours.accent, 0.36));
     visuals.selection.stroke = Stroke::new(1.0, tone(1.0));
     visuals.hyperlink_color = colour(colours.accent);
-    visuals.weak_text_color = Some(tone(0.62));
+    visuals.weak_text_color = Some(tone(if theme.is_dark() { 0.62 } else { 0.72 }));
     visuals.error_fg_color = colour(if theme.is_dark() { [255, 128, 116] } else { [190, 36, 28] });
     visuals.warn_fg_color = colour(if theme.is_dark() { [240, 190, 90] } else { [150, 96, 0] });
+    // Bevy blends in linear light, in which the thinner strokes that egui uses on white look washed out.
+    visuals.text_options = egui::Visuals::dark().text_options;
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
