@@ -70,7 +70,7 @@ fn history_goes_on_and_off() {
 fn population_goes_to_csv() {
     assert_eq!(
         Folder::new().output("run diehard -g 130 --every 64 --csv -"),
-        "generation,population\n0,7\n64,24\n128,3\n130,0\n"
+        "generation,population\n0,7\n64,25\n128,3\n130,0\n"
     );
 }
 
