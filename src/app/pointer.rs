@@ -3,9 +3,10 @@
 //! Every event of a frame is looked at, so a fast stroke keeps its shape. Who owns a drag is decided when its
 //! button goes down, so nothing that starts on the overlay reaches the cells.
 
+use bevy::input::mouse::MouseScrollUnit;
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton};
-use bevy_egui::{EguiContext, EguiInput};
+use bevy::window::WindowEvent;
+use bevy_egui::{EguiContext, egui};
 
 use super::AppSet;
 use super::desk::Desk;
@@ -16,7 +17,7 @@ use crate::geometry::{Position, Rect};
 use crate::pattern::Pattern;
 
 const ZOOM_PER_NOTCH: f64 = 1.3;
-const POINTS_PER_NOTCH: f64 = 50.0;
+const PIXELS_PER_NOTCH: f64 = 50.0;
 /// With smaller cells than this many pixels, a stroke could not be aimed and could be of any length.
 const LEAST_DRAWING_SCALE: f64 = 0.25;
 /// A press that moves fewer pixels than this is a click.
@@ -65,7 +66,7 @@ pub(super) struct Tools {
     pub hovered: Option<Position>,
     pixel: [f64; 2],
     is_over_canvas: bool,
-    drag: Option<(PointerButton, Drag)>,
+    drag: Option<(MouseButton, Drag)>,
     /// The cell by which floating cells are held. They move as far as the pointer does, so a nudge stays.
     grip: Option<Position>,
 }
@@ -88,9 +89,14 @@ pub(super) fn line((x, y): Position, (to_x, to_y): Position) -> impl Iterator<It
     (0..=steps).map(move |step| (x + along(dx, step), y + along(dy, step)))
 }
 
-pub(super) fn obey_pointer(mut egui: Single<(&mut EguiContext, &EguiInput)>, mut desk: Desk) {
-    let (context, input) = &mut *egui;
-    let context = context.get_mut();
+/// Reads the window's own events, since egui's copies of them are no longer in order.
+pub(super) fn obey_pointer(
+    mut events: MessageReader<WindowEvent>,
+    keys: Res<ButtonInput<KeyCode>>,
+    mut egui: Single<&mut EguiContext>,
+    mut desk: Desk,
+) {
+    let context = egui.get_mut();
     let pixels_per_point = f64::from(context.pixels_per_point());
     let is_over_canvas = |desk: &Desk, pixel: [f64; 2]| {
         let point = egui::pos2((pixel[0] / pixels_per_point) as f32, (pixel[1] / pixels_per_point) as f32);
@@ -98,26 +104,27 @@ pub(super) fn obey_pointer(mut egui: Single<(&mut EguiContext, &EguiInput)>, mut
         let is_covered = context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background);
         is_within(0) && is_within(1) && !is_covered && !context.any_popup_open() && desk.overlay.dialog.is_none()
     };
-    for event in &input.events {
-        let about = desk.tools.is_over_canvas.then_some(desk.tools.pixel);
-        match *event {
-            Event::PointerMoved(point) => {
-                let pixel = [point.x, point.y].map(|at| f64::from(at) * pixels_per_point);
+    for event in events.read() {
+        let about = is_over_canvas(&desk, desk.tools.pixel).then_some(desk.tools.pixel);
+        match event {
+            WindowEvent::CursorMoved(moved) => {
+                let pixel = (moved.position * desk.view.window_scale).to_array().map(f64::from);
                 desk.tools.is_over_canvas = is_over_canvas(&desk, pixel);
                 desk.attempt(|desk| desk.pointer_moved(pixel));
             }
-            Event::PointerButton { button, pressed: true, modifiers, .. }
-                if is_over_canvas(&desk, desk.tools.pixel) =>
-            {
-                desk.attempt(|desk| desk.pressed(button, modifiers));
+            WindowEvent::MouseButtonInput(input) if !input.state.is_pressed() => {
+                desk.attempt(|desk| desk.released(input.button))
             }
-            Event::PointerButton { button, pressed: false, .. } => desk.attempt(|desk| desk.released(button)),
-            Event::MouseWheel { unit, delta, .. } if is_over_canvas(&desk, desk.tools.pixel) => {
-                let notches = f64::from(delta.y) / if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
+            WindowEvent::MouseButtonInput(input) if about.is_some() => {
+                desk.attempt(|desk| desk.pressed(input.button, &keys))
+            }
+            WindowEvent::MouseWheel(wheel) if about.is_some() => {
+                let notches =
+                    f64::from(wheel.y) / if wheel.unit == MouseScrollUnit::Pixel { PIXELS_PER_NOTCH } else { 1.0 };
                 desk.view.zoom(ZOOM_PER_NOTCH.powf(notches), about);
             }
-            Event::Zoom(factor) if about.is_some() => desk.view.zoom(factor.into(), about),
-            Event::PointerGone => desk.tools.is_over_canvas = false,
+            WindowEvent::PinchGesture(pinch) if about.is_some() => desk.view.zoom(f64::from(pinch.0).exp(), about),
+            WindowEvent::CursorLeft(_) => desk.tools.is_over_canvas = false,
             _ => {}
         }
     }
@@ -129,20 +136,23 @@ impl Desk<'_> {
         self.view.viewport.cell_from_screen(self.tools.pixel)
     }
 
-    fn pressed(&mut self, button: PointerButton, modifiers: Modifiers) -> Result<()> {
+    fn pressed(&mut self, button: MouseButton, keys: &ButtonInput<KeyCode>) -> Result<()> {
+        use KeyCode::*;
+        let copy = keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight, AltLeft]);
+        let shift = keys.any_pressed([ShiftLeft, ShiftRight]);
         let cell = self.cell_under_pointer();
         let drag = match self.tools.tool {
             _ if self.tools.drag.is_some() => return Ok(()),
-            _ if button != PointerButton::Primary => Drag::Pan,
+            _ if button != MouseButton::Left => Drag::Pan,
             _ if self.editor.floating().is_some() => return self.land(),
             Tool::Pan => Drag::Pan,
-            Tool::Select => Drag::Pressed { pixel: self.tools.pixel, cell, copy: modifiers.command || modifiers.alt },
+            Tool::Select => Drag::Pressed { pixel: self.tools.pixel, cell, copy },
             _ if self.view.viewport.scale < LEAST_DRAWING_SCALE => return Err(Error::invalid("Zoom in to draw.")),
             tool => {
                 let state = self.tools.state.min((self.editor.pattern().rule.states() - 1) as u8);
                 // As in Golly, starting on a cell that is already drawn erases. A running pattern would make that a lottery.
                 let is_drawn = !self.editor.is_running() && self.editor.pattern().cells.state_at(cell) == state;
-                let state = if tool == Tool::Erase || modifiers.shift || is_drawn { 0 } else { state };
+                let state = if tool == Tool::Erase || shift || is_drawn { 0 } else { state };
                 self.editor.end_gesture();
                 self.editor.paint([cell], state);
                 Drag::Stroke { state, last: cell }
@@ -193,7 +203,7 @@ impl Desk<'_> {
         }
     }
 
-    fn released(&mut self, button: PointerButton) -> Result<()> {
+    fn released(&mut self, button: MouseButton) -> Result<()> {
         match self.tools.drag.take_if(|(held, _)| *held == button).map(|(_, drag)| drag) {
             Some(Drag::Stroke { .. }) => self.editor.end_gesture(),
             Some(Drag::Carry) => return self.land(),

@@ -112,19 +112,23 @@ impl Auto {
         })
     }
 
+    /// How many times slower the tiles will be after so many more generations. A pattern that has doubled is
+    /// taken to go on growing at the same rate.
+    fn growth_over(&self, generations: f64) -> f64 {
+        let (Contender::Tiled(tiles), Some(first_awake)) = (&self.leader, self.ledger.first_awake) else { return 1.0 };
+        let gained = 1.0 - first_awake / tiles.awake() as f64;
+        if gained > 0.5 { 1.0 + gained * generations / self.ledger.covered } else { 1.0 }
+    }
+
     /// How long a trial could be afforded now.
     fn trial_budget(&self, wanted: &BigUint) -> f64 {
-        let Ledger { pace, spent, lost_in_trials, covered, first_awake, .. } = self.ledger;
+        let Ledger { pace, spent, lost_in_trials, first_awake, .. } = self.ledger;
         let (forecast, earned) = (pace * real(wanted), SHARE_OF_SPENT * spent - lost_in_trials);
         match self.leader {
-            Contender::Tiled(ref tiles) => {
-                let Some(first_awake) = first_awake else { return 0.0 };
-                // A pattern that has doubled is taken to go on growing at the same rate.
-                let gained = (1.0 - first_awake / tiles.awake() as f64).max(0.0);
-                let growth = if gained > 0.5 { gained * real(wanted) / covered / 2.0 } else { 0.0 };
-                (earned + SHARE_OF_FORECAST * forecast * (1.0 + growth))
-                    .min(forecast / 2.0)
-                    .min(LONGEST_FIRST_TRIAL + spent)
+            Contender::Tiled(_) if first_awake.is_none() => 0.0,
+            Contender::Tiled(_) => {
+                let growth = self.growth_over(real(wanted) / 2.0);
+                (earned + SHARE_OF_FORECAST * forecast * growth).min(forecast / 2.0).min(LONGEST_FIRST_TRIAL + spent)
             }
             Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE || spent < self.ledger.granted => 0.0,
             Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
@@ -160,14 +164,17 @@ impl Auto {
         let mut rival = self.rival().ok()?;
         rival.engine_mut().load(cells, false, control).ok()?;
         let (mut done, mut pace) = (BigUint::ZERO, f64::INFINITY);
-        while done < *wanted && !self.is_beaten_by(2.0 * pace, wanted) {
+        // The rival's pace as it would be on the pattern that the leader was timed on.
+        let mut comparable_pace = pace;
+        while done < *wanted && !self.is_beaten_by(2.0 * comparable_pace, wanted) {
             let started = Instant::now();
             let Ok(generations) = rival.engine_mut().step(&(wanted - &done), control) else { break };
             pace = started.elapsed().as_secs_f64() / real(&generations);
+            comparable_pace = pace / self.growth_over(real(&done) + real(&generations) / 2.0);
             done += generations;
         }
         let finished_early = done == *wanted && !self.is_hashing();
-        (finished_early || self.is_beaten_by(pace, wanted)).then_some((rival, done, pace))
+        (finished_early || self.is_beaten_by(comparable_pace, wanted)).then_some((rival, done, pace))
     }
 
     fn is_beaten_by(&self, pace: f64, wanted: &BigUint) -> bool {
