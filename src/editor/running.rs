@@ -41,6 +41,8 @@ pub(super) struct Runner {
     worker: Worker,
     flight: Option<Flight>,
     running: bool,
+    /// What the last report cost the worker, as a guess at the next.
+    last_cost: Duration,
     /// The time that has passed since a step was last started.
     owed_seconds: f64,
     engine: &'static str,
@@ -55,6 +57,7 @@ impl Runner {
             worker: Worker::spawn(options),
             flight: None,
             running: false,
+            last_cost: Duration::ZERO,
             owed_seconds: 0.0,
             engine,
             rate: 0.0,
@@ -230,8 +233,9 @@ impl Editor {
     /// Takes in what the worker has finished, waiting for a step in flight until it is `patience` old.
     pub fn collect(&mut self, patience: Duration) {
         while let Some(flight) = &self.runner.flight {
-            // Patience counts from the start of the step, so a long one does not hold up every tick.
-            let wait = patience.saturating_sub(flight.started.elapsed());
+            // Patience counts from the start of the step, and is not spent on one that will outlast it anyway.
+            let is_hopeless = self.runner.last_cost > patience;
+            let wait = if is_hopeless { Duration::ZERO } else { patience.saturating_sub(flight.started.elapsed()) };
             match flight.job.next_report(wait) {
                 Ok(report) => self.accept(flight.purpose, report),
                 Err(RecvTimeoutError::Timeout) => return,
@@ -244,8 +248,8 @@ impl Editor {
         }
     }
 
-    fn accept(&mut self, purpose: Purpose, Report { pattern, engine, seconds, end }: Report) {
-        self.runner.engine = engine;
+    fn accept(&mut self, purpose: Purpose, Report { pattern, engine, seconds, copying, end }: Report) {
+        (self.runner.engine, self.runner.last_cost) = (engine, Duration::from_secs_f64(seconds) + copying);
         self.document.timeline.pass(&pattern, seconds);
         if end.is_none() && matches!(purpose, Purpose::Step | Purpose::Seek) {
             return;

@@ -32,6 +32,8 @@ pub(super) struct Report {
     pub engine: &'static str,
     /// The running time since the last report.
     pub seconds: f64,
+    /// How long it took to copy the cells out.
+    pub copying: Duration,
     /// How the job ended, if it has.
     pub end: Option<Result<()>>,
 }
@@ -102,7 +104,13 @@ impl Reporter {
         };
         self.last_report = Instant::now();
         let report = match prepared.map(|universe| slot.insert(universe)) {
-            Err(error) => Report { pattern: order.from.clone(), engine: "", seconds: 0.0, end: Some(Err(error)) },
+            Err(error) => Report {
+                pattern: order.from.clone(),
+                engine: "",
+                seconds: 0.0,
+                copying: Duration::ZERO,
+                end: Some(Err(error)),
+            },
             Ok(universe) => match self.run(order, universe) {
                 Err(error) if error.kind() == ErrorKind::Cancelled => return,
                 end => Report { end: Some(end), ..self.report(universe) },
@@ -116,7 +124,7 @@ impl Reporter {
         let (seconds, started) = (self.last_report.elapsed().as_secs_f64(), Instant::now());
         let pattern = universe.pattern();
         (self.copying, self.last_report) = (started.elapsed(), Instant::now());
-        Report { pattern, engine: universe.engine_name(), seconds, end: None }
+        Report { pattern, engine: universe.engine_name(), seconds, copying: self.copying, end: None }
     }
 
     fn run(&mut self, order: &Order, universe: &mut Universe) -> Result<()> {
