@@ -67,10 +67,19 @@ impl Window {
         window
     }
 
-    /// Commands for xdotool, in which `at X Y` moves the pointer within the window.
+    /// Commands for xdotool, in which `at X Y` moves the pointer within the window. The X server lets a click
+    /// overtake the move before it, so each move is given a moment.
     fn send(&self, commands: &str) {
-        let expanded = commands.split(' ').map(|word| if word == "at" { "mousemove --window WINDOW" } else { word });
-        tool("xdotool", &expanded.collect::<Vec<_>>().join(" ").replace("WINDOW", &self.id));
+        let (mut words, mut expanded) = (commands.split(' '), Vec::new());
+        while let Some(word) = words.next() {
+            if word == "at" {
+                expanded.push("mousemove --window WINDOW");
+                expanded.extend(words.by_ref().take(2).chain(["sleep 0.4"]));
+            } else {
+                expanded.push(word);
+            }
+        }
+        tool("xdotool", &expanded.join(" ").replace("WINDOW", &self.id));
     }
 
     /// The CPU time used so far, in clock ticks.
