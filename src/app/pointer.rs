@@ -89,7 +89,6 @@ pub(super) fn line((x, y): Position, (to_x, to_y): Position) -> impl Iterator<It
     (0..=steps).map(move |step| (x + along(dx, step), y + along(dy, step)))
 }
 
-/// Reads the window's own events, since egui's copies of them are no longer in order.
 pub(super) fn obey_pointer(
     mut events: MessageReader<WindowEvent>,
     keys: Res<ButtonInput<KeyCode>>,
