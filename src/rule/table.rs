@@ -76,12 +76,20 @@ impl Table {
         self.0[arrangement / 64] >> (arrangement % 64) & 1 != 0
     }
 
+    #[inline]
     pub fn len(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
-        self == Self::default()
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// A hash that `^` goes through: the digest of `a ^ b` is the `^` of theirs.
+    #[inline]
+    pub fn digest(self) -> u64 {
+        self.0.iter().fold(0, |digest, word| (digest ^ digest << 7).rotate_left(23) ^ word)
     }
 
     /// Whether the table gives one answer for all arrangements that `class_of` puts together.
@@ -96,6 +104,7 @@ macro_rules! wordwise {
         impl std::ops::$trait for Table {
             type Output = Self;
 
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self(std::array::from_fn(|index| self.0[index].$method(other.0[index])))
             }
@@ -109,6 +118,7 @@ wordwise!(BitXor, bitxor);
 impl std::ops::Not for Table {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         self ^ Self::FULL
     }

@@ -1,57 +1,83 @@
-//! One generation of B3/S23. Each row's sum of three cells is computed once and serves the rows above and below.
+//! One generation of B3/S23, two rows at a time.
 
 use fearless_simd::Simd;
 
-use super::lanes::{Lanes, Trio, add};
+use super::lanes::Lanes;
+
+/// Only AVX-512 has vectors of eight rows, and only it has a gate for any function of three inputs.
+const TERNARY_LANES: usize = 8;
+
+/// A vector of rows, with the sum of each cell and its two neighbours in the row. The rows above and below share it.
+#[derive(Clone, Copy)]
+struct Summed<V> {
+    cells: V,
+    /// The sum is 1 or 3.
+    odd: V,
+    /// With ternary gates the sum is 2 or 3. With binary ones it is 1 or 2, which takes fewer to find.
+    other: V,
+}
 
 /// Advances all vectors but the first and the last.
 #[inline(always)]
 pub(super) fn step<S: Simd, V: Lanes<S>>(simd: S, rows: &mut [u64]) {
     let (mut above, mut row) = (summed(simd, V::load(simd, rows, 0)), summed(simd, V::load(simd, rows, 1)));
-    // Two at a time, which saves moving the sums from register to register.
     let mut rest = &mut rows[V::LEN..];
     while rest.len() >= 3 * V::LEN {
         let (below, further) = (summed(simd, V::load(simd, rest, 1)), summed(simd, V::load(simd, rest, 2)));
-        next(simd, above, row, below).store(rest, 0);
-        next(simd, row, below, further).store(rest, 1);
+        let [upper, lower] = next_two(simd, [above, row, below, further]);
+        upper.store(rest, 0);
+        lower.store(rest, 1);
         (above, row, rest) = (below, further, &mut rest[2 * V::LEN..]);
     }
     if rest.len() == 2 * V::LEN {
-        next(simd, above, row, summed(simd, V::load(simd, rest, 1))).store(rest, 0);
+        let below = summed(simd, V::load(simd, rest, 1));
+        next_two(simd, [above, row, below, below])[0].store(rest, 0);
     }
 }
 
-/// Only AVX-512 has vectors of eight rows, and only it has a gate for any function of three inputs.
-const TERNARY_LANES: usize = 8;
-
 #[inline(always)]
-fn summed<S: Simd, V: Lanes<S>>(simd: S, cells: V) -> Trio<V> {
+fn summed<S: Simd, V: Lanes<S>>(simd: S, cells: V) -> Summed<V> {
     let (west, east) = (cells.west(), cells.east());
-    let mut trio = Trio::new([west, cells, east]);
     if V::LEN == TERNARY_LANES {
-        trio.sum = (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east));
+        let (odd, other) = (gate::<S, V, 0x96>(simd, west, cells, east), gate::<S, V, 0xE8>(simd, west, cells, east));
+        return Summed { cells, odd, other };
     }
-    trio
+    let unlike_west = cells ^ west;
+    let unlike_east = unlike_west.east();
+    Summed { cells, odd: unlike_east ^ west, other: unlike_west | unlike_east }
 }
 
+/// The middle two of four rows in the next generation.
 #[inline(always)]
-fn next<S: Simd, V: Lanes<S>>(simd: S, above: Trio<V>, row: Trio<V>, below: Trio<V>) -> V {
-    let [west, cells, east] = row.cells;
-    let ((ones_above, twos_above), (ones_below, twos_below)) = (above.sum, below.sum);
+fn next_two<S: Simd, V: Lanes<S>>(simd: S, [above, upper, lower, below]: [Summed<V>; 4]) -> [V; 2] {
     if V::LEN == TERNARY_LANES {
-        // This circuit was found by Julia Dijkstra and Jonathan Brouwer's search (binary-banter).
-        let s = gate::<S, V, 0x96>(simd, ones_above, west, east);
-        let k = gate::<S, V, 0xE8>(simd, ones_above, west, east);
-        let p = gate::<S, V, 0x3E>(simd, ones_below, s, cells);
-        let q = gate::<S, V, 0x5B>(simd, p, cells, k);
-        let u = gate::<S, V, 0x91>(simd, q, twos_below, twos_above);
-        return gate::<S, V, 0x58>(simd, u, p, q);
+        return [ternary_next(simd, above, upper, lower), ternary_next(simd, upper, lower, below)];
     }
-    let ((ones, carry), beside) = (add(ones_above, row.sides.0, ones_below), row.sides.1);
-    // The count is 2 or 3 when exactly one of its four twos is set.
-    let odd_twos = twos_above ^ twos_below ^ beside ^ carry;
-    let one_pair_only = (twos_above | twos_below) ^ (beside | carry);
-    odd_twos & one_pair_only & (ones | cells)
+    // A random walk like the one in `circuit/shrink.rs` found these gates. The first eight describe the sum of the
+    // two middle rows, which both of them need. With the row sums that makes 18 operations a row.
+    let odd = upper.odd ^ lower.odd;
+    let p = upper.other ^ lower.other ^ (upper.odd & lower.odd);
+    let q = upper.odd ^ (upper.other & (lower.other ^ odd));
+    let crowded = p & q;
+    let mut next = [upper.cells, lower.cells];
+    for (cells, outer) in next.iter_mut().zip([above, below]) {
+        let (all_odd, r) = (odd ^ outer.odd, p ^ outer.other);
+        let wrong_count = r ^ (outer.odd & !(all_odd & !(q & !r)));
+        *cells = (*cells | all_odd) & !(wrong_count | crowded);
+    }
+    next
+}
+
+/// This circuit was found by Julia Dijkstra and Jonathan Brouwer's search (binary-banter).
+#[inline(always)]
+fn ternary_next<S: Simd, V: Lanes<S>>(simd: S, above: Summed<V>, row: Summed<V>, below: Summed<V>) -> V {
+    let (west, cells, east) = (row.cells.west(), row.cells, row.cells.east());
+    let s = gate::<S, V, 0x96>(simd, above.odd, west, east);
+    let k = gate::<S, V, 0xE8>(simd, above.odd, west, east);
+    let p = gate::<S, V, 0x3E>(simd, below.odd, s, cells);
+    let q = gate::<S, V, 0x5B>(simd, p, cells, k);
+    let u = gate::<S, V, 0x91>(simd, q, below.other, above.other);
+    gate::<S, V, 0x58>(simd, u, p, q)
 }
 
 /// Bit `4a + 2b + c` of `TABLE`, for every cell.

@@ -7,11 +7,11 @@
 //! known beyond a band, so each generation spoils one more ring of cells, and after `n` generations the
 //! caller keeps what lies at least `n` cells inside.
 
+mod circuit;
 mod dealt;
 mod lanes;
 mod life;
-mod program;
-mod signals;
+
 mod simd_level;
 mod stacked;
 mod states;
@@ -23,9 +23,8 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use crate::rule::{Family, Rule, Table};
+use circuit::{Circuit, Wires};
 pub(super) use lanes::{Lanes, MOST_LANES};
-use program::Program;
-use signals::Signals;
 pub(crate) use simd_level::SimdLevel;
 pub(super) use simd_level::dispatch;
 
@@ -49,7 +48,7 @@ struct Scratch {
     /// One for each bit of the state.
     columns: [Column; 8],
     lives: Column,
-    signals: Signals,
+    wires: Wires,
 }
 
 /// The windows to advance, and room to work in.
@@ -60,21 +59,15 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     pub fn new() -> Box<Self> {
-        let scratch = Scratch { columns: [Column([0; _]); 8], lives: Column([0; _]), signals: Signals::new() };
+        let scratch = Scratch { columns: [Column([0; _]); 8], lives: Column([0; _]), wires: Wires::default() };
         Box::new(Self { windows: [[Window([0; _]); 8]; MOST_LANES], scratch })
     }
 }
 
-enum Circuit {
-    /// B3/S23 has a hand-made circuit.
+enum Logic {
+    /// B3/S23 has a circuit of its own.
     Life,
-    Compiled(Program),
-}
-
-impl Circuit {
-    fn new(table: Table) -> Self {
-        if table == Table::life() { Self::Life } else { Self::Compiled(Program::compile(table)) }
-    }
+    Derived(Circuit),
 }
 
 /// A rule, compiled for one level of SIMD.
@@ -82,9 +75,9 @@ pub(crate) struct Kernel {
     pub rule: Rule,
     pub planes: usize,
     pub level: fearless_simd::Level,
-    even: Circuit,
+    even: Logic,
     /// Only a strobing rule treats odd generations differently.
-    odd: Option<Circuit>,
+    odd: Option<Logic>,
 }
 
 /// How far to advance, and the parity of the generation to start from.
@@ -103,8 +96,12 @@ impl Stride {
 
 impl Kernel {
     pub fn new(rule: Rule, level: SimdLevel) -> Self {
-        let odd = rule.strobes().then(|| Circuit::new(rule.stored_table(true)));
-        Self { rule, planes: rule.planes(), level: level.detected(), even: Circuit::new(rule.stored_table(false)), odd }
+        let level = level.detected();
+        let logic = |odd| match rule.stored_table(odd) {
+            table if table == Table::life() => Logic::Life,
+            table => Logic::Derived(Circuit::new(table, level)),
+        };
+        Self { rule, planes: rule.planes(), level, even: logic(false), odd: rule.strobes().then(|| logic(true)) }
     }
 
     /// One generation of some vectors of the columns. The vector on each side of them is only read.
@@ -112,7 +109,10 @@ impl Kernel {
     fn step<S: Simd, V: Lanes<S>>(&self, simd: S, scratch: &mut Scratch, vectors: Range<usize>, odd: bool) {
         let rows = (vectors.start - 1) * V::LEN..(vectors.end + 1) * V::LEN;
         match (&self.even, &self.odd, self.rule.family) {
-            (Circuit::Life, None, Family::TwoState) => life::step::<S, V>(simd, &mut scratch.columns[0].0[rows]),
+            (Logic::Life, None, Family::TwoState) => life::step::<S, V>(simd, &mut scratch.columns[0].0[rows]),
+            (Logic::Derived(circuit), None, Family::TwoState) => {
+                circuit.step(&mut scratch.columns[0].0[rows], V::LEN, &mut scratch.wires)
+            }
             _ => self.step_any_rule::<S, V>(simd, scratch, rows, odd),
         }
     }
@@ -132,8 +132,8 @@ impl Kernel {
                     }
                 };
                 match self.odd.as_ref().filter(|_| odd).unwrap_or(&self.even) {
-                    Circuit::Life => life::step::<S, V>(simd, cells),
-                    Circuit::Compiled(program) => program.step::<S, V>(simd, cells, &mut scratch.signals),
+                    Logic::Life => life::step::<S, V>(simd, cells),
+                    Logic::Derived(circuit) => circuit.step(cells, V::LEN, &mut scratch.wires),
                 }
                 match self.rule.family {
                     Family::TwoState => {}

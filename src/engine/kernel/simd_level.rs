@@ -9,7 +9,6 @@ pub(crate) enum SimdLevel {
     Auto,
     Avx512,
     Avx2,
-
     Neon,
     Portable,
 }
@@ -21,7 +20,6 @@ impl SimdLevel {
             Self::Portable => Level::fallback(),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
-
             _ => best,
         }
     }

@@ -1,0 +1,72 @@
+//! A circuit for any two-state table, made when the rule is set.
+//!
+//! The table is written as a sum of products of features (`cover`), which gives a network of gates that is then
+//! made smaller (`shrink`) and put in order (`schedule`). With AVX2 or AVX-512 each gate becomes one instruction
+//! (`native`). Elsewhere the gates are interpreted.
+
+mod cover;
+mod features;
+mod gates;
+mod interpret;
+#[cfg(target_arch = "x86_64")]
+mod native;
+mod schedule;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::rule::Table;
+use schedule::Schedule;
+
+pub(super) struct Circuit {
+    schedule: Arc<Schedule>,
+    #[cfg(target_arch = "x86_64")]
+    native: Option<native::Native>,
+}
+
+/// Where a circuit keeps what is on its wires.
+#[derive(Default)]
+pub(super) struct Wires {
+    interpreter: interpret::Interpreter,
+    #[cfg(target_arch = "x86_64")]
+    spills: Vec<native::Spill>,
+}
+
+impl Circuit {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub fn new(table: Table, level: fearless_simd::Level) -> Self {
+        let schedule = schedule_for(table);
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            native: native::Native::new(&schedule, level),
+            schedule,
+        }
+    }
+
+    /// Advances all vectors but the first and the last.
+    #[inline(always)]
+    pub fn step(&self, cells: &mut [u64], lanes: usize, wires: &mut Wires) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(native) = self.native.as_ref().filter(|native| native.lanes == lanes) {
+            return native.step(cells, &mut wires.spills);
+        }
+        wires.interpreter.step(&self.schedule, cells, lanes);
+    }
+}
+
+/// The last few are remembered, since a search makes an engine for every object that it meets.
+fn schedule_for(table: Table) -> Arc<Schedule> {
+    const REMEMBERED: usize = 8;
+    static RECENT: Mutex<Vec<(Table, Arc<Schedule>)>> = Mutex::new(Vec::new());
+    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, schedule)) = recent().iter().find(|(known, _)| *known == table) {
+        return schedule.clone();
+    }
+    let schedule = Arc::new(Schedule::of(&shrink::shrunk(cover::first_network(table))));
+    let mut recent = recent();
+    recent.truncate(REMEMBERED - 1);
+    recent.insert(0, (table, schedule.clone()));
+    schedule
+}

@@ -1,0 +1,53 @@
+use clap::ValueEnum;
+use rand::RngExt;
+
+use super::*;
+use crate::engine::SimdLevel;
+use crate::rule::tests::random_rule;
+use crate::testing::for_each_seed;
+
+/// Lays the arrangements side by side in three vectors of rows, and reads the circuit's verdicts off the middle one.
+fn table_of(circuit: &Circuit, lanes: usize) -> Table {
+    let mut wires = Wires::default();
+    Table::from_fn(|arrangement| {
+        let (lane, shift) = (arrangement % lanes, arrangement % 61);
+        let mut cells = vec![0; 3 * lanes];
+        for index in (0..9).filter(|index| arrangement & 256 >> index != 0) {
+            cells[index / 3 * lanes + lane] |= 1 << (shift + index % 3);
+        }
+        circuit.step(&mut cells, lanes, &mut wires);
+        cells[lanes + lane] >> (shift + 1) & 1 == 1
+    })
+}
+
+fn check(table: Table) {
+    for level in SimdLevel::value_variants() {
+        let circuit = Circuit::new(table, level.detected());
+        for lanes in [2, 4, 8] {
+            assert_eq!(table_of(&circuit, lanes), table, "{level:?}, {lanes} lanes");
+        }
+    }
+}
+
+#[test]
+fn a_circuit_gives_its_table() {
+    for_each_seed(12, |random| check(random_rule(random).stored_table(random.random())));
+}
+
+#[test]
+fn so_does_one_with_no_gates_or_with_more_values_than_registers() {
+    check(Table::default());
+    check(Table::from_fn(|cells| cells != 0));
+    (0..9).for_each(|bit| check(Table::from_fn(|cells| cells >> bit & 1 == 1)));
+    for_each_seed(3, |random| {
+        let table = Table::from_fn(|cells| cells != 0 && random.random());
+        assert!(schedule_for(table).slots > 32);
+        check(table);
+    });
+}
+
+#[test]
+fn shrinking_takes_a_third_of_the_gates_out_of_highlife() {
+    let first = cover::first_network("HighLife".parse::<crate::Rule>().unwrap().stored_table(false));
+    assert_eq!((first.gates.len(), shrink::shrunk(first).gates.len()), (21, 14));
+}
