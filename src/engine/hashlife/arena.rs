@@ -47,9 +47,10 @@ pub(super) struct Arena<T> {
     room: usize,
 }
 
-/// Where a search ended without finding its item.
-pub(super) struct Vacancy {
-    slot: usize,
+/// How far a search of the index has come. It stays good while items are added.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    slot: u32,
     hash: u32,
 }
 
@@ -90,36 +91,54 @@ impl<T: Pod> Arena<T> {
         self.capacity * self.bytes_per_item()
     }
 
+    /// Begins a search, and asks for the memory that it starts in.
     #[inline(always)]
-    pub fn prefetch_slot(&self, hash: u32) {
-        prefetch(&self.index[home(hash, self.index.len())]);
+    pub fn search(&self, hash: u32) -> Search {
+        let slot = home(hash, self.index.len());
+        prefetch(&self.index[slot]);
+        Search { slot: slot as u32, hash }
+    }
+
+    /// Moves a search on to an item with its hash or to a vacancy, and gives that item or else 0.
+    #[inline(always)]
+    pub fn candidate(&self, search: &mut Search) -> u32 {
+        loop {
+            let entry = self.index[search.slot as usize];
+            // One jump and not two, since neither answer follows a pattern.
+            if entry.min((entry >> 32) ^ u64::from(search.hash)) == 0 {
+                return entry as u32;
+            }
+            self.pass_over(search);
+        }
     }
 
     #[inline(always)]
-    pub fn find(&self, hash: u32, is_wanted: impl Fn(&[T], usize) -> bool) -> Result<u32, Vacancy> {
-        let mut slot = home(hash, self.index.len());
+    fn pass_over(&self, search: &mut Search) {
+        search.slot = if search.slot as usize + 1 == self.index.len() { 0 } else { search.slot + 1 };
+    }
+
+    /// Ends a search at the item that is wanted, or else at a vacancy.
+    #[inline(always)]
+    pub fn find(&self, mut search: Search, is_wanted: impl Fn(&[T], usize) -> bool) -> Result<u32, Search> {
         loop {
-            let entry = self.index[slot];
-            if entry == 0 {
-                return Err(Vacancy { slot, hash });
+            match self.candidate(&mut search) {
+                0 => return Err(search),
+                item if is_wanted(&self.items, item as usize) => return Ok(item),
+                _ => self.pass_over(&mut search),
             }
-            if (entry >> 32) as u32 == hash && is_wanted(&self.items, entry as u32 as usize) {
-                return Ok(entry as u32);
-            }
-            slot = if slot + 1 == self.index.len() { 0 } else { slot + 1 };
         }
     }
 
     /// The number for a new item, which the caller then writes. `None` if the arena is full.
     #[inline(always)]
-    pub fn claim(&mut self, vacancy: Vacancy) -> Option<u32> {
+    pub fn claim(&mut self, vacancy: Search) -> Option<u32> {
         self.room = self.room.checked_sub(1)?;
         while self.kept.contains(self.cursor) {
             self.cursor += 1;
         }
         let item = self.cursor;
         self.cursor += 1;
-        self.index[vacancy.slot] = u64::from(vacancy.hash) << 32 | u64::from(item);
+        self.index[vacancy.slot as usize] = u64::from(vacancy.hash) << 32 | u64::from(item);
         Some(item)
     }
 

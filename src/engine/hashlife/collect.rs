@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::arena::{Arena, Marks};
-use super::store::{EMPTY, Id, LEAF_BIT, Part, Store, UNKNOWN};
+use super::store::{EMPTY, Id, LEAF_BIT, PENDING, Part, Store, UNKNOWN};
 use crate::engine::Control;
 use crate::error::Result;
 
@@ -15,7 +15,7 @@ const BYTES_PER_NEAR_FUTURE: usize = 32;
 /// Grows an arena, leaving at least half of the spare memory to the other. Says whether that was possible.
 fn grow_within<T: bytemuck::Pod>(arena: &mut Arena<T>, spare_bytes: usize, control: &Control) -> Result<bool> {
     let capacity = arena.capacity();
-    let most_items = (LEAF_BIT - 1) as usize - capacity;
+    let most_items = (PENDING - LEAF_BIT) as usize - capacity;
     let extra = capacity.min(spare_bytes / 2 / arena.bytes_per_item()).min(most_items);
     if extra < capacity / 16 {
         return Ok(false);

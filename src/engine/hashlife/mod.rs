@@ -5,9 +5,11 @@
 //! garbage, and the step starts again, finding all that it had finished already remembered.
 
 mod arena;
+mod base;
 mod collect;
 mod convert;
-mod evolve;
+mod futures;
+mod step;
 mod store;
 
 use std::sync::Arc;
@@ -15,14 +17,15 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
-use super::kernel::{Kernel, Workspace};
+use super::kernel::Kernel;
 use super::{Control, Engine};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{COORDINATE_LIMIT, coordinate_limit_error};
 use crate::pattern::Cells;
 use crate::pattern::node::{Frame, LEAF_LEVEL};
 use crate::rule::Rule;
-use evolve::Evolution;
+use base::BaseCase;
+use futures::Evolution;
 use store::{EMPTY, Halt, Id, Store};
 
 /// The level of a branch of four leaves.
@@ -54,9 +57,8 @@ impl Root {
 }
 
 pub(super) struct HashLife {
-    kernel: Arc<Kernel>,
     store: Store,
-    workspace: Box<Workspace>,
+    base: BaseCase,
     root: Root,
     /// The longest next step. Steps grow with the distance covered, so that there is always a recent
     /// generation to stop at, and yet most of the way goes in long steps, which are what HashLife is good at.
@@ -68,8 +70,7 @@ impl HashLife {
     pub fn new(kernel: Arc<Kernel>) -> Result<Self> {
         Ok(Self {
             store: Store::new(kernel.planes)?,
-            kernel,
-            workspace: Workspace::new(),
+            base: BaseCase::new(kernel),
             root: Root { node: EMPTY, level: BASE_LEVEL, centre: (0, 0) },
             stride: FIRST_STRIDE.into(),
             covered: BigUint::ZERO,
@@ -79,13 +80,12 @@ impl HashLife {
     fn advanced(&mut self, generations: &BigUint, control: &Control) -> Result<Root> {
         self.store.set_step(generations);
         let root = loop {
-            let mut evolution =
-                Evolution::new(&mut self.store, &self.kernel, &mut self.workspace, generations, control);
-            match evolution.advance(self.root) {
+            let mut evolution = Evolution::new(&mut self.store, &mut self.base, control);
+            match evolution.advance(self.root, generations) {
                 Ok(root) => break root,
-                Err(Halt::Stopped) => return Err(crate::error::Error::cancelled()),
-                Err(Halt::Full(part)) => {
-                    let unfinished = evolution.into_unfinished();
+                Err(halt) => {
+                    let unfinished = evolution.abandon();
+                    let Halt::Full(part) = halt else { return Err(Error::cancelled()) };
                     self.store.make_room(part, self.root.node, &unfinished, control)?;
                 }
             }

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::arena::Arena;
+use super::arena::{Arena, Search};
 use crate::engine::OutOfMemory;
+use crate::engine::slab::prefetch;
 use crate::pattern::node::Rows;
 
 /// A node. Leaves have the top bit set, so no two levels ever have the same four quarters.
@@ -15,6 +16,8 @@ pub(super) type Id = u32;
 pub(super) const EMPTY: Id = 0;
 pub(super) const LEAF_BIT: Id = 1 << 31;
 pub(super) const UNKNOWN: Id = Id::MAX;
+/// A future that is listed to be found, so that it is not listed twice.
+pub(super) const PENDING: Id = Id::MAX - 1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,6 +50,7 @@ pub(super) struct Store {
     /// The futures of the nodes that are too large for the present step to be their natural one.
     pub near_futures: HashMap<Id, Id>,
     step: BigUint,
+    searches: Vec<Search>,
     /// Past this much in use, garbage is collected between steps even though the cap is far away.
     pub comfortable_bytes: usize,
 }
@@ -66,6 +70,18 @@ fn hash_of(quarters: [Id; 4]) -> u32 {
     (fold(upper ^ GOLDEN, lower ^ PI).wrapping_mul(GOLDEN) >> 32) as u32
 }
 
+#[inline(always)]
+fn hash_of_leaf(planes: &[Rows]) -> u32 {
+    let mut hash = 0;
+    for rows in planes {
+        let words: [[u64; 2]; 8] = bytemuck::cast(*rows);
+        let keys = (1..).map(|index: u64| GOLDEN.wrapping_mul(index));
+        let mixed = words.iter().zip(keys).map(|([a, b], key)| fold(a ^ key, b ^ key.rotate_left(29) ^ PI));
+        hash = mixed.fold(hash, u64::wrapping_add).wrapping_mul(GOLDEN);
+    }
+    (hash >> 32) as u32
+}
+
 impl Store {
     pub fn new(planes: usize) -> Result<Self, OutOfMemory> {
         Ok(Self {
@@ -74,6 +90,7 @@ impl Store {
             planes,
             near_futures: HashMap::new(),
             step: BigUint::ZERO,
+            searches: Vec::new(),
             comfortable_bytes: 1 << 30,
         })
     }
@@ -100,54 +117,99 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn join(&mut self, quarters: [Id; 4]) -> Result<Id, Halt> {
-        self.join_hashed(quarters, hash_of(quarters))
+    pub fn prefetch_branch(&self, node: Id) {
+        // A branch may lie across two cache lines.
+        prefetch(&self.branch(node).quarters);
+        prefetch(&self.branch(node).future);
     }
 
-    /// Several joins at once, so that their cache misses overlap.
     #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
-        let hashes = squares.map(hash_of);
-        hashes.iter().for_each(|&hash| self.branches.prefetch_slot(hash));
+    pub fn join(&mut self, quarters: [Id; 4]) -> Result<Id, Halt> {
+        self.finish_join(quarters, self.branches.search(hash_of(quarters)))
+    }
+
+    pub fn join_each<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
+        let searches = squares.map(|quarters| self.branches.search(hash_of(quarters)));
         let mut nodes = [EMPTY; N];
         for index in 0..N {
-            nodes[index] = self.join_hashed(squares[index], hashes[index])?;
+            nodes[index] = self.finish_join(squares[index], searches[index])?;
         }
         Ok(nodes)
     }
 
+    /// Many joins, in three rounds. Each asks for the memory that the next will read.
+    pub fn join_all(&mut self, squares: &[[Id; 4]], nodes: &mut Vec<Id>) -> Result<(), Halt> {
+        let mut searches = std::mem::take(&mut self.searches);
+        searches.clear();
+        searches.extend(squares.iter().map(|&quarters| self.branches.search(hash_of(quarters))));
+        nodes.clear();
+        nodes.extend(searches.iter_mut().map(|search| {
+            let candidate = self.branches.candidate(search);
+            self.prefetch_branch(candidate);
+            candidate
+        }));
+        for ((node, quarters), &search) in nodes.iter_mut().zip(squares).zip(&searches) {
+            if self.branch(*node).quarters != *quarters {
+                *node = self.finish_join(*quarters, search)?;
+            }
+        }
+        self.searches = searches;
+        Ok(())
+    }
+
     #[inline(always)]
-    fn join_hashed(&mut self, quarters: [Id; 4], hash: u32) -> Result<Id, Halt> {
+    fn finish_join(&mut self, quarters: [Id; 4], search: Search) -> Result<Id, Halt> {
         if quarters == [EMPTY; 4] {
             return Ok(EMPTY);
         }
-        self.branches.find(hash, |branches, node| branches[node].quarters == quarters).or_else(|vacancy| {
-            let node = self.branches.claim(vacancy).ok_or(Halt::Full(Part::Branches))?;
-            self.branches.items[node as usize] = Branch { quarters, future: UNKNOWN };
-            Ok(node)
-        })
+        match self.branches.find(search, |branches, node| branches[node].quarters == quarters) {
+            Ok(node) => Ok(node),
+            Err(vacancy) => {
+                let node = self.branches.claim(vacancy).ok_or(Halt::Full(Part::Branches))?;
+                self.branches.items[node as usize] = Branch { quarters, future: UNKNOWN };
+                Ok(node)
+            }
+        }
     }
 
     #[inline(always)]
     pub fn add_leaf(&mut self, planes: &[Rows]) -> Result<Id, Halt> {
-        let (mut hash, mut any) = (0, 0);
-        for rows in planes {
-            let words: [[u64; 2]; 8] = bytemuck::cast(*rows);
-            let keys = (1..).map(|index: u64| GOLDEN.wrapping_mul(index));
-            let mixed = words.iter().zip(keys).map(|([a, b], key)| fold(a ^ key, b ^ key.rotate_left(29) ^ PI));
-            hash = mixed.fold(hash, u64::wrapping_add).wrapping_mul(GOLDEN);
-            any |= rows.iter().fold(0, |any, row| any | row);
+        self.finish_leaf(planes, self.leaves.search(hash_of_leaf(planes)))
+    }
+
+    /// Like `join_all`, given the planes of one leaf after another.
+    #[inline(always)]
+    pub fn add_leaves(&mut self, planes: &[Rows], leaves: &mut Vec<Id>) -> Result<(), Halt> {
+        self.searches.clear();
+        for planes in planes.chunks(self.planes) {
+            self.searches.push(self.leaves.search(hash_of_leaf(planes)));
         }
-        if any == 0 {
+        for search in &mut self.searches {
+            let rows = &self.leaves.items[self.leaves.candidate(search) as usize * self.planes];
+            prefetch(&rows[0]);
+            prefetch(&rows[rows.len() / 2]);
+        }
+        leaves.clear();
+        for (index, planes) in planes.chunks(self.planes).enumerate() {
+            leaves.push(self.finish_leaf(planes, self.searches[index])?);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish_leaf(&mut self, planes: &[Rows], search: Search) -> Result<Id, Halt> {
+        if planes.iter().all(|rows| rows.iter().fold(0, |any, row| any | row) == 0) {
             return Ok(EMPTY);
         }
         let count = planes.len();
-        let found = self.leaves.find((hash >> 32) as u32, |leaves, leaf| leaves[leaf * count..][..count] == *planes);
-        let leaf = found.or_else(|vacancy| {
-            let leaf = self.leaves.claim(vacancy).ok_or(Halt::Full(Part::Leaves))?;
-            self.leaves.items[leaf as usize * count..][..count].copy_from_slice(planes);
-            Ok(leaf)
-        })?;
+        let leaf = match self.leaves.find(search, |leaves, leaf| leaves[leaf * count..][..count] == *planes) {
+            Ok(leaf) => leaf,
+            Err(vacancy) => {
+                let leaf = self.leaves.claim(vacancy).ok_or(Halt::Full(Part::Leaves))?;
+                self.leaves.items[leaf as usize * count..][..count].copy_from_slice(planes);
+                leaf
+            }
+        };
         Ok(leaf | LEAF_BIT)
     }
 }
