@@ -1,27 +1,33 @@
 //! The bottom of the recursion: four leaves fill the kernel's window, and its middle is a leaf again.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{Simd, SimdBase};
 
 use super::store::{EMPTY, Halt, Id, Store};
-use crate::engine::kernel::{Kernel, MOST_LANES, Stride, WINDOW_SIDE, Window, Workspace, dispatch};
+use crate::engine::kernel::{
+    Kernel, Lanes, MOST_LANES, Stride, WINDOW_SIDE, Window, Workspace, dispatch, is_worth_stacking, transposed,
+};
 use crate::engine::slab::prefetch;
 use crate::pattern::node::{LEAF_SIDE, Rows};
 
 /// The generations in which the border of a window spoils all but a leaf in its middle.
 pub(super) const BASE_GENERATIONS: usize = LEAF_SIDE / 2;
+const MIDDLE: Range<usize> = BASE_GENERATIONS..WINDOW_SIDE - BASE_GENERATIONS;
 
 pub(super) struct BaseCase {
     kernel: Arc<Kernel>,
     workspace: Box<Workspace>,
+    /// One plane of each of the windows that are advanced together.
+    windows: Box<[Window; MOST_LANES]>,
     /// The planes of new leaves.
     middles: Vec<Rows>,
 }
 
 impl BaseCase {
     pub fn new(kernel: Arc<Kernel>) -> Self {
-        Self { kernel, workspace: Workspace::new(), middles: Vec::new() }
+        Self { kernel, workspace: Workspace::new(), windows: Box::new([Window([0; _]); _]), middles: Vec::new() }
     }
 
     pub fn middle_after(&mut self, store: &mut Store, leaves: [Id; 4], generations: usize) -> Result<Id, Halt> {
@@ -50,66 +56,79 @@ impl BaseCase {
 
     #[inline(always)]
     fn advance_all<S: Simd>(&mut self, simd: S, store: &Store, squares: &[[Id; 4]]) {
-        let (lanes, stride) = (S::u64s::LEN, Stride { generations: BASE_GENERATIONS, odd: false });
-        for group in squares.chunks(lanes) {
-            if 4 * group.len() < 3 * lanes {
-                for &leaves in group {
-                    self.advance_alone(store, leaves, BASE_GENERATIONS);
-                }
+        for group in squares.chunks(S::u64s::LEN) {
+            if is_worth_stacking(group.len(), S::u64s::LEN) {
+                self.advance_together::<S, S::u64s>(simd, store, group);
                 continue;
             }
-            for (planes, &leaves) in self.workspace.windows.iter_mut().zip(group) {
-                fill(&mut planes[..store.planes], store, leaves);
+            for &leaves in group {
+                self.advance_alone(store, leaves, BASE_GENERATIONS);
             }
-            self.kernel.advance_stacked::<S, S::u64s>(
+        }
+    }
+
+    #[inline(always)]
+    fn advance_together<S: Simd, V: Lanes<S>>(&mut self, simd: S, store: &Store, group: &[[Id; 4]]) {
+        let (planes, first, mut occupied) = (store.planes, self.middles.len(), 0);
+        for plane in 0..planes {
+            for (lane, window) in self.windows[..V::LEN].iter_mut().enumerate() {
+                fill(window, store, group[lane.min(group.len() - 1)], plane);
+            }
+            occupied |= self.workspace.stack(
                 simd,
-                &mut self.workspace,
-                &[0; MOST_LANES],
-                WINDOW_SIDE / lanes,
-                stride,
+                plane,
+                0..WINDOW_SIDE / V::LEN,
+                #[inline(always)]
+                |lane, block| V::load(simd, &self.windows[lane].0, block),
             );
-            for window in 0..group.len() {
-                self.take_middle(window);
+        }
+        let stride = Stride { generations: BASE_GENERATIONS, odd: false };
+        self.kernel.advance_stacked::<S, V>(simd, &mut self.workspace, MIDDLE, occupied, stride);
+        self.middles.resize(first + group.len() * planes, [0; LEAF_SIDE]);
+        for plane in 0..planes {
+            for block in MIDDLE.start / V::LEN..MIDDLE.end / V::LEN {
+                let square = transposed(simd, self.workspace.stacked_block::<S, V>(simd, plane, block));
+                for (window, rows) in self.windows[..V::LEN].iter_mut().zip(square) {
+                    rows.store(&mut window.0, block);
+                }
+            }
+            for (lane, window) in self.windows[..group.len()].iter().enumerate() {
+                self.middles[first + lane * planes + plane] = middle_of(window);
             }
         }
     }
 
     #[inline(always)]
     fn advance_alone(&mut self, store: &Store, leaves: [Id; 4], generations: usize) {
-        fill(&mut self.workspace.windows[0][..store.planes], store, leaves);
-        if generations > 0 {
-            let margin = BASE_GENERATIONS - generations;
-            self.kernel.advance(
-                &mut self.workspace,
-                0,
-                margin..WINDOW_SIDE - margin,
-                Stride { generations, odd: false },
-            );
+        for (plane, window) in self.workspace.window[..store.planes].iter_mut().enumerate() {
+            fill(window, store, leaves, plane);
         }
-        self.take_middle(0);
-    }
-
-    #[inline(always)]
-    fn take_middle(&mut self, window: usize) {
-        for plane in &self.workspace.windows[window][..self.kernel.planes] {
-            let mut rows = [0; LEAF_SIDE];
-            for (row, wide) in rows.iter_mut().zip(&plane.0[LEAF_SIDE / 2..]) {
-                *row = (wide >> (LEAF_SIDE / 2)) as u32;
-            }
-            self.middles.push(rows);
+        if generations > 0 {
+            let rows = MIDDLE.start - generations..MIDDLE.end + generations;
+            self.kernel.advance(&mut self.workspace, rows, Stride { generations, odd: false });
+        }
+        for window in &self.workspace.window[..store.planes] {
+            self.middles.push(middle_of(window));
         }
     }
 }
 
 /// Plain loops, which the compiler vectorises for the caller's level.
 #[inline(always)]
-fn fill(planes: &mut [Window], store: &Store, leaves: [Id; 4]) {
-    for (plane, window) in planes.iter_mut().enumerate() {
-        for half in 0..2 {
-            let (west, east) = (store.leaf(leaves[2 * half])[plane], store.leaf(leaves[2 * half + 1])[plane]);
-            for y in 0..LEAF_SIDE {
-                window.0[half * LEAF_SIDE + y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
-            }
+fn fill(window: &mut Window, store: &Store, leaves: [Id; 4], plane: usize) {
+    for half in 0..2 {
+        let (west, east) = (store.leaf(leaves[2 * half])[plane], store.leaf(leaves[2 * half + 1])[plane]);
+        for y in 0..LEAF_SIDE {
+            window.0[half * LEAF_SIDE + y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
         }
     }
+}
+
+#[inline(always)]
+fn middle_of(window: &Window) -> Rows {
+    let mut rows = [0; LEAF_SIDE];
+    for (row, wide) in rows.iter_mut().zip(&window.0[MIDDLE]) {
+        *row = (wide >> MIDDLE.start) as u32;
+    }
+    rows
 }

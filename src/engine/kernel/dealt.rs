@@ -7,26 +7,19 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::lanes::{Lanes, transposed};
+use super::lanes::{Lanes, square_of, transposed};
 use super::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
 
 impl Kernel {
-    /// Advances some rows of one of the workspace's windows, and perhaps a few beside them. All beyond is
+    /// Advances some rows of the workspace's window, and perhaps a few beside them. All beyond is
     /// taken to be dead.
     #[inline(never)]
-    pub fn advance(&self, workspace: &mut Workspace, window: usize, rows: Range<usize>, stride: Stride) {
+    pub fn advance(&self, workspace: &mut Workspace, rows: Range<usize>, stride: Stride) {
         #[inline(always)]
-        fn natively<S: Simd>(
-            simd: S,
-            kernel: &Kernel,
-            workspace: &mut Workspace,
-            window: usize,
-            rows: Range<usize>,
-            stride: Stride,
-        ) {
-            kernel.advance_dealt::<S, S::u64s>(simd, workspace, window, rows, stride);
+        fn natively<S: Simd>(simd: S, kernel: &Kernel, workspace: &mut Workspace, rows: Range<usize>, stride: Stride) {
+            kernel.advance_dealt::<S, S::u64s>(simd, workspace, rows, stride);
         }
-        dispatch!(self.level, simd => natively(simd, self, workspace, window, rows, stride));
+        dispatch!(self.level, simd => natively(simd, self, workspace, rows, stride));
     }
 
     #[inline(always)]
@@ -34,22 +27,21 @@ impl Kernel {
         &self,
         simd: S,
         workspace: &mut Workspace,
-        window: usize,
         rows: Range<usize>,
         stride: Stride,
     ) {
-        let Workspace { windows, scratch } = workspace;
+        let Workspace { window, scratch } = workspace;
         let count = rows.len().div_ceil(V::LEN).clamp(1, WINDOW_SIDE / V::LEN);
         let (first, blocks) = (rows.start.min(WINDOW_SIDE - count * V::LEN), count.div_ceil(V::LEN));
-        let planes = &mut windows[window][..self.planes];
+        let planes = &mut window[..self.planes];
         for (plane, column) in planes.iter().zip(&mut scratch.columns) {
             for block in 0..blocks {
-                let square = transposed(
+                let square = square_of(
                     simd,
                     #[inline(always)]
                     |lane| V::load(simd, &plane.0[first + lane * count..], block),
                 );
-                for (index, vector) in square[..V::LEN].iter().enumerate() {
+                for (index, vector) in transposed(simd, square)[..V::LEN].iter().enumerate() {
                     vector.store(&mut column.0, 1 + block * V::LEN + index);
                 }
             }
@@ -66,12 +58,12 @@ impl Kernel {
         for (plane, column) in planes.iter_mut().zip(&scratch.columns) {
             let beyond = V::load(simd, &plane.0[first..], count);
             for block in (0..blocks).rev() {
-                let square = transposed(
+                let square = square_of(
                     simd,
                     #[inline(always)]
                     |index| V::load(simd, &column.0, 1 + block * V::LEN + index),
                 );
-                for (lane, vector) in square[..V::LEN].iter().enumerate() {
+                for (lane, vector) in transposed(simd, square)[..V::LEN].iter().enumerate() {
                     vector.store(&mut plane.0[first + lane * count..], block);
                 }
             }

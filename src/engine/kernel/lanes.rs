@@ -43,13 +43,19 @@ pub(super) fn add<T: Bits>(a: T, b: T, c: T) -> (T, T) {
     (a ^ b ^ c, a & b | (a ^ b) & c)
 }
 
-/// The transpose of a square of `V::LEN` vectors. The rest of the array is spare.
+/// A square of `V::LEN` vectors. The rest of the array is spare.
 #[inline(always)]
-pub(super) fn transposed<S: Simd, V: Lanes<S>>(simd: S, vector: impl Fn(usize) -> V) -> [V; MOST_LANES] {
+pub(super) fn square_of<S: Simd, V: Lanes<S>>(simd: S, vector: impl Fn(usize) -> V) -> [V; MOST_LANES] {
     let mut square = [V::splat(simd, 0); MOST_LANES];
     for (index, place) in square[..V::LEN].iter_mut().enumerate() {
         *place = vector(index);
     }
+    square
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(in crate::engine) fn transposed<S: Simd, V: Lanes<S>>(simd: S, mut square: [V; MOST_LANES]) -> [V; MOST_LANES] {
     // Left to itself the compiler picks shuffles that take twice as long.
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2().filter(|_| V::LEN == 4) {

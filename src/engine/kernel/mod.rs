@@ -24,7 +24,7 @@ use fearless_simd::Simd;
 
 use crate::rule::{Family, Rule, Table};
 use circuit::{Circuit, Wires};
-pub(super) use lanes::{Lanes, MOST_LANES};
+pub(super) use lanes::{Lanes, MOST_LANES, transposed};
 pub(crate) use simd_level::SimdLevel;
 pub(super) use simd_level::dispatch;
 
@@ -51,17 +51,30 @@ struct Scratch {
     wires: Wires,
 }
 
-/// The windows to advance, and room to work in.
+/// A single window to advance, and room to work in.
 pub(crate) struct Workspace {
-    pub windows: [Planes; MOST_LANES],
+    pub window: Planes,
     scratch: Scratch,
 }
 
 impl Workspace {
     pub fn new() -> Box<Self> {
         let scratch = Scratch { columns: [Column([0; _]); 8], lives: Column([0; _]), wires: Wires::default() };
-        Box::new(Self { windows: [[Window([0; _]); 8]; MOST_LANES], scratch })
+        Box::new(Self { window: [Window([0; _]); 8], scratch })
     }
+}
+
+/// The rows within `reach` of any whose bit is set, as far as they lie in `limits`.
+#[inline(always)]
+pub(super) fn near(rows: u64, reach: usize, limits: Range<usize>) -> Range<usize> {
+    let (first, end) = (rows.trailing_zeros() as usize, WINDOW_SIDE - rows.leading_zeros() as usize);
+    first.saturating_sub(reach).max(limits.start)..(end + reach).min(limits.end)
+}
+
+/// Whether so many windows are advanced sooner stacked, with lanes to spare, than one at a time.
+#[inline(always)]
+pub(super) fn is_worth_stacking(windows: usize, lanes: usize) -> bool {
+    4 * windows >= 3 * lanes
 }
 
 enum Logic {

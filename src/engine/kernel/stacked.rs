@@ -1,68 +1,79 @@
 //! As many windows at once as a vector has lanes.
 //!
 //! A vector is then one row of every window, so each generation can leave out the rows that the border has
-//! spoilt and those that are empty.
+//! spoilt and those that are empty. Rows go in and come out in blocks of as many as there are lanes.
 
 use std::ops::Range;
 
 use fearless_simd::{Simd, SimdMask};
 
-use super::lanes::{Lanes, transposed};
-use super::{Column, Kernel, MOST_LANES, Stride, Workspace};
+use super::lanes::{Lanes, square_of, transposed};
+use super::{Column, Kernel, MOST_LANES, Stride, WINDOW_SIDE, Workspace, near};
+
+impl Workspace {
+    /// Fills some blocks of a plane, given `rows(window, block)`. Gives a bit for each row that has cells.
+    #[inline(always)]
+    pub fn stack<S: Simd, V: Lanes<S>>(
+        &mut self,
+        simd: S,
+        plane: usize,
+        blocks: Range<usize>,
+        rows: impl Fn(usize, usize) -> V,
+    ) -> u64 {
+        let (column, mut occupied) = (&mut self.scratch.columns[plane].0, 0);
+        for block in blocks.start..blocks.end.min(WINDOW_SIDE / V::LEN) {
+            let (mut square, mut any) = ([V::splat(simd, 0); MOST_LANES], V::splat(simd, 0));
+            for (lane, place) in square[..V::LEN].iter_mut().enumerate() {
+                *place = rows(lane, block);
+                any |= *place;
+            }
+            occupied |= (!any.simd_eq(0)).to_bitmask() << (block * V::LEN);
+            for (row, vector) in transposed(simd, square)[..V::LEN].iter().enumerate() {
+                vector.store(column, block * V::LEN + row);
+            }
+        }
+        occupied
+    }
+
+    /// The rows of a block, still with a window to each lane.
+    #[inline(always)]
+    pub fn stacked_block<S: Simd, V: Lanes<S>>(&self, simd: S, plane: usize, block: usize) -> [V; MOST_LANES] {
+        let rows = &self.scratch.columns[plane].0[block * V::LEN * V::LEN..][..V::LEN * V::LEN];
+        square_of(
+            simd,
+            #[inline(always)]
+            |row| V::load(simd, rows, row),
+        )
+    }
+}
 
 impl Kernel {
-    /// Advances `count` vectors' worth of rows in each window, from its own first vector on.
+    /// Advances the stacked windows as far as is needed to get the `kept` rows right.
     #[inline(always)]
     pub fn advance_stacked<S: Simd, V: Lanes<S>>(
         &self,
         simd: S,
         workspace: &mut Workspace,
-        firsts: &[usize; MOST_LANES],
-        count: usize,
+        kept: Range<usize>,
+        occupied: u64,
         stride: Stride,
     ) {
-        let Workspace { windows, scratch } = workspace;
-        for (plane, column) in scratch.columns[..self.planes].iter_mut().enumerate() {
-            for block in 0..count {
-                let square = transposed(
-                    simd,
-                    #[inline(always)]
-                    |lane| V::load(simd, &windows[lane][plane].0, firsts[lane] + block),
-                );
-                for (row, vector) in square[..V::LEN].iter().enumerate() {
-                    vector.store(&mut column.0, block * V::LEN + row);
-                }
+        /// Looking for empty rows costs about as much as computing a few.
+        const GENERATIONS_PER_LOOK: usize = 4;
+        let (scratch, mut rows) = (&mut workspace.scratch, near(occupied, 0, 0..WINDOW_SIDE));
+        for (done, odd) in stride.parities().enumerate() {
+            if done > 0 && done % GENERATIONS_PER_LOOK == 0 {
+                rows = match &scratch.columns[..self.planes] {
+                    [only] => trimmed::<S, V>(simd, std::slice::from_ref(only), rows),
+                    columns => trimmed::<S, V>(simd, columns, rows),
+                };
             }
-        }
-        // The caller keeps whole vectors, so the margin may be wider than the generations need.
-        let (margin, height) = (stride.generations.div_ceil(V::LEN), count * V::LEN);
-        let slack = margin * V::LEN - stride.generations;
-        let mut rows = slack..height - slack;
-        for (odd, spoilt) in stride.parities().zip(slack + 1..) {
-            // Looking for empty rows costs about as much as computing a few.
-            let is_time_to_look = (spoilt - slack) % 4 == 1;
-            let occupied = match &scratch.columns[..self.planes] {
-                _ if !is_time_to_look => rows,
-                [only] => trimmed::<S, V>(simd, std::slice::from_ref(only), rows),
-                columns => trimmed::<S, V>(simd, columns, rows),
-            };
-            rows = occupied.start.saturating_sub(1).max(spoilt)..(occupied.end + 1).min(height - spoilt);
-            if occupied.is_empty() || rows.is_empty() {
+            let (to_come, was_empty) = (stride.generations - done - 1, rows.is_empty());
+            rows = rows.start.saturating_sub(1).max(kept.start - to_come)..(rows.end + 1).min(kept.end + to_come);
+            if was_empty || rows.is_empty() {
                 break;
             }
             self.step::<S, V>(simd, scratch, rows.clone(), odd);
-        }
-        for (plane, column) in scratch.columns[..self.planes].iter().enumerate() {
-            for block in margin..count - margin {
-                let square = transposed(
-                    simd,
-                    #[inline(always)]
-                    |row| V::load(simd, &column.0, block * V::LEN + row),
-                );
-                for (lane, vector) in square[..V::LEN].iter().enumerate() {
-                    vector.store(&mut windows[lane][plane].0, firsts[lane] + block);
-                }
-            }
         }
     }
 }

@@ -19,18 +19,23 @@ fn in_both_layouts<S: Simd, V: Lanes<S>>(
     stride: Stride,
 ) -> Vec<Planes> {
     let mut workspace = Workspace::new();
-    workspace.windows.fill(start);
-    kernel.advance_stacked::<S, V>(
-        simd,
-        &mut workspace,
-        &[rows.start / V::LEN; MOST_LANES],
-        rows.len() / V::LEN,
-        stride,
-    );
-    let stacked = workspace.windows[..V::LEN].to_vec();
-    workspace.windows[0] = start;
-    kernel.advance_dealt::<S, V>(simd, &mut workspace, 0, rows, stride);
-    [stacked, vec![workspace.windows[0]]].concat()
+    let (blocks, mut occupied) = (rows.len() / V::LEN, 0);
+    for (plane, window) in start.iter().enumerate() {
+        occupied |= workspace.stack(simd, plane, 0..blocks, |_, block| V::load(simd, &window.0[rows.start..], block));
+    }
+    kernel.advance_stacked::<S, V>(simd, &mut workspace, 8..rows.len() - 8, occupied, stride);
+    let mut results = vec![start; V::LEN];
+    for (plane, block) in (0..start.len()).flat_map(|plane| (0..blocks).map(move |block| (plane, block))) {
+        for (result, vector) in
+            results.iter_mut().zip(transposed(simd, workspace.stacked_block::<S, V>(simd, plane, block)))
+        {
+            vector.store(&mut result[plane].0[rows.start..], block);
+        }
+    }
+    workspace.window = start;
+    kernel.advance_dealt::<S, V>(simd, &mut workspace, rows, stride);
+    results.push(workspace.window);
+    results
 }
 
 #[inline(always)]
@@ -52,7 +57,7 @@ fn every_simd_level_width_and_layout_agrees_with_the_reference() {
             .parities()
             .fold(cells.iter().collect(), |cells, odd| next_generation(&cells, &rule, odd, || Ok(())).unwrap());
 
-        let (kernel, mut start) = (Kernel::new(rule, SimdLevel::Auto), Workspace::new().windows[0]);
+        let (kernel, mut start) = (Kernel::new(rule, SimdLevel::Auto), Workspace::new().window);
         for ((x, y), state) in cells.iter() {
             set_bits(state.into()).for_each(|plane| start[plane].0[y as usize] |= 1 << x);
         }

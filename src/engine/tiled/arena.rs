@@ -18,6 +18,7 @@ pub(super) const VOID: u32 = 0;
 pub(super) const SELF: usize = 4;
 
 const FIRST_CAPACITY: usize = 64;
+const TILES_PER_FLAG: usize = 8;
 /// The record of a tile, its entry in the map while that grows, and its place in the lists of a pass.
 const BOOKKEEPING_BYTES: usize = 240;
 
@@ -68,9 +69,9 @@ pub(super) struct Arena {
     back: Slab<TileRows>,
     topology: Topology,
     vacant: Vec<u32>,
-    /// One bit for each tile.
-    awake: Vec<u64>,
-    /// For each tile, the rows of its window that have changed.
+    /// One byte for each `TILES_PER_FLAG` tiles, set if any may be awake. Setting a byte waits for nothing, unlike a bit.
+    flags: Vec<[u8; 8]>,
+    /// For each tile, the rows of its window that have changed. It is awake if there are any.
     stirred: Vec<u64>,
 }
 
@@ -78,7 +79,7 @@ impl Arena {
     pub fn new(planes: usize, topology: Topology) -> Result<Self, OutOfMemory> {
         let buffer = || Slab::zeroed(FIRST_CAPACITY * planes);
         let tiles = Tiles { records: vec![Tile::default()], by_place: HashMap::new(), front: buffer()?, planes };
-        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), awake: vec![0], stirred: vec![0] })
+        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), flags: vec![[0; 8]], stirred: vec![0] })
     }
 
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
@@ -93,7 +94,7 @@ impl Arena {
         self.tiles.records.truncate(1);
         self.tiles.by_place.clear();
         self.vacant.clear();
-        self.awake.fill(0);
+        self.flags.fill([0; 8]);
         self.stirred.truncate(1);
         Ok(())
     }
@@ -125,7 +126,7 @@ impl Arena {
     }
 
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().all(|&word| word == 0)
+        self.flags.iter().all(|&flags| flags == [0; 8])
     }
 
     pub fn is_mostly_vacant(&self) -> bool {
@@ -175,7 +176,7 @@ impl Arena {
         }
         self.tiles.records.push(Tile::default());
         self.stirred.push(0);
-        self.awake.resize(self.awake.len().max(tile / 64 + 1), 0);
+        self.flags.resize(self.flags.len().max(tile / TILES_PER_FLAG / 8 + 1), [0; 8]);
         Ok(tile as u32)
     }
 
@@ -190,7 +191,7 @@ impl Arena {
     #[inline(always)]
     fn wake(&mut self, tile: u32, rows: u64) {
         self.stirred[tile as usize] |= rows;
-        self.awake[tile as usize / 64] |= 1 << (tile % 64);
+        self.flags.as_flattened_mut()[tile as usize / TILES_PER_FLAG] = 1;
     }
 
     /// Wakes the tiles whose windows hold any of a tile's changed cells.
@@ -240,10 +241,15 @@ impl Arena {
     /// Lists the tiles that are awake, in order, and lets all sleep.
     pub fn take_awake(&mut self, visits: &mut Vec<Visit>) {
         visits.clear();
-        self.awake[0] &= !(1 << VOID);
-        for (index, word) in self.awake.iter_mut().enumerate() {
-            for tile in set_bits(std::mem::take(word)).map(|bit| index * 64 + bit) {
-                visits.push(Visit::new(tile as u32, std::mem::take(&mut self.stirred[tile])));
+        self.stirred[VOID as usize] = 0;
+        for (index, flags) in self.flags.iter_mut().enumerate() {
+            for bit in set_bits(u64::from_le_bytes(std::mem::take(flags))) {
+                let first = (8 * index + bit / 8) * TILES_PER_FLAG;
+                let stirred = self.stirred[first..].iter().take(TILES_PER_FLAG);
+                let awake = stirred.enumerate().fold(0, |awake, (bit, &rows)| awake | u64::from(rows != 0) << bit);
+                for tile in set_bits(awake).map(|bit| first + bit) {
+                    visits.push(Visit::new(tile as u32, std::mem::take(&mut self.stirred[tile])));
+                }
             }
         }
     }

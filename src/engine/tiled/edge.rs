@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::arena::{area_of, place_of};
-use super::visit::Pass;
+use super::pass::Pass;
 use super::{HALO, INTERIOR, TILE_SIDE};
 use crate::engine::kernel::{Stride, WINDOW_SIDE, Window, Workspace};
 use crate::geometry::{Position, Rect};
@@ -88,12 +88,12 @@ impl Edge {
         Some(Box::new(edge))
     }
 
-    /// Advances the workspace's first window within the grid. Says whether a cell has crossed the coordinate limit.
+    /// Advances the workspace's window within the grid. Says whether a cell has crossed the coordinate limit.
     pub fn advance(&self, pass: &Pass, workspace: &mut Workspace) -> bool {
         let planes = pass.tiles.planes;
         for (&partner, ghosts) in self.partners.iter().zip(&self.ghosts) {
             let partner = pass.tiles.at(partner);
-            for (plane, window) in workspace.windows[0][..planes].iter_mut().enumerate() {
+            for (plane, window) in workspace.window[..planes].iter_mut().enumerate() {
                 let rows = pass.tiles.rows(partner, plane);
                 for Ghost { in_window: (x, y), in_partner: (bit, row) } in ghosts {
                     window.0[usize::from(*y)] |= (rows[usize::from(*row)] >> bit & 1) << x;
@@ -101,13 +101,13 @@ impl Edge {
             }
         }
         for odd in pass.stride.parities() {
-            pass.kernel.advance(workspace, 0, 0..WINDOW_SIDE, Stride { generations: 1, odd });
-            workspace.windows[0][..planes].iter_mut().for_each(|window| self.grid.apply(window));
+            pass.kernel.advance(workspace, 0..WINDOW_SIDE, Stride { generations: 1, odd });
+            workspace.window[..planes].iter_mut().for_each(|window| self.grid.apply(window));
         }
         self.within_limit.as_ref().is_some_and(|within| {
             let strays =
                 |window: &Window| (HALO..HALO + TILE_SIDE).any(|y| window.0[y] & INTERIOR & !within.row(y) != 0);
-            workspace.windows[0][..planes].iter().any(strays)
+            workspace.window[..planes].iter().any(strays)
         })
     }
 }

@@ -10,6 +10,7 @@
 mod arena;
 mod convert;
 mod edge;
+mod pass;
 mod visit;
 
 use std::sync::Arc;
@@ -24,7 +25,8 @@ use crate::error::{Error, Result};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 use arena::Arena;
-use visit::{Pass, Visit};
+use pass::Pass;
+use visit::Visit;
 
 /// The width of the border, and so the most generations in a pass.
 const HALO: usize = 8;
@@ -39,6 +41,7 @@ const VISITS_PER_STEP: usize = 4096;
 /// With fewer tiles awake, waking other threads costs more than it saves.
 const LEAST_SHARED_VISITS: usize = 128;
 
+/// With more tiles awake than this, they leave the cache between one pass and the next.
 const MOST_CACHED_VISITS: usize = 1500;
 
 pub(crate) struct Tiled {
@@ -63,7 +66,6 @@ impl Tiled {
             kernel,
             workspace: Workspace::new(),
             visits: Vec::new(),
-
             odd: false,
             stride: 0,
             restless_passes: 2,
