@@ -1,5 +1,9 @@
 //! The one error type of the library.
 
+use std::path::Path;
+
+use crate::text::printable_path;
+
 /// What went wrong, in a sentence that can be shown to a user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -69,5 +73,9 @@ impl Error {
     /// Puts the place of the fault, such as a file or a line, before the cause.
     pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        self.at(printable_path(path))
     }
 }

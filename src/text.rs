@@ -1,5 +1,7 @@
 //! Numbers as people type and read them, and users' text made safe to print.
 
+use std::path::Path;
+
 use num_bigint::BigUint;
 use num_traits::Pow;
 
@@ -97,6 +99,10 @@ pub(crate) fn counted(number: impl std::fmt::Display, noun: &str) -> String {
 /// Text with its control characters replaced, so that it can neither break a line nor drive a terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+pub(crate) fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// The start of a piece of input, for quoting in a message.

@@ -84,7 +84,7 @@ fn merge(files: &[PathBuf], json: bool) -> Result<()> {
     let mut merged: Option<Census> = None;
     for path in files {
         let joined = read(path).and_then(|census| merged.map_or(Ok(census.clone()), |merged| merged.merged(&census)));
-        merged = Some(joined.map_err(|error| error.at(printable(&path.display().to_string())))?);
+        merged = Some(joined.map_err(|error| error.in_file(path))?);
     }
     let Some(census) = merged else { return Ok(()) };
     if census.soups < census.planned() {

@@ -17,7 +17,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::{self, Format, Target, write_atomically};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
-use crate::text::{grouped, parse_count, printable};
+use crate::text::{grouped, parse_count, printable_path};
 use crate::universe::Universe;
 
 #[derive(clap::Args)]
@@ -172,7 +172,7 @@ fn salvage(error: Error, pattern: &Pattern, has_advanced: bool, target: Option<&
         Some((_, Err(error))) => return error,
         Some((target, Ok(warnings))) => {
             warnings.iter().for_each(console::warn);
-            format!(", which was saved to {}", printable(&target.path.display().to_string()))
+            format!(", which was saved to {}", printable_path(&target.path))
         }
     };
     if is_interruption {

@@ -11,7 +11,7 @@ use crate::pattern::{Cells, Pattern, soup};
 use crate::progress::Progress;
 use crate::rule::{Family, Rule, WALL};
 use crate::start::{Preset, Soup, Start};
-use crate::text::{counted, printable};
+use crate::text::counted;
 
 /// A soup with no size of its own fills a bounded grid up to this side.
 const LONGEST_FILLED_SIDE: u32 = 4096;
@@ -113,14 +113,14 @@ impl StartArguments {
             let bytes = format::read_limited(std::io::stdin(), &progress);
             bytes.and_then(|bytes| read(&bytes)).map_err(|error| error.at("standard input"))
         } else if name.exists() && !(name.is_dir() && library::find(&text).is_some()) {
-            format::open(name, options, &progress)?.single().map_err(|error| error.at(printable(&text)))
+            format::open(name, options, &progress)?.single().map_err(|error| error.in_file(name))
         } else if let Some(entry) = library::find(&text) {
             read(entry.pattern().to_rle()?.as_bytes())
         } else if apgcode::is_code(&text) {
             read(text.as_bytes())
         } else {
             let cause = "there is no such file, and it is neither an apgcode nor a name from `lifelike patterns`";
-            Err(Error::io(cause).at(printable(&text)))
+            Err(Error::io(cause).in_file(name))
         }
     }
 

@@ -26,7 +26,7 @@ use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::printable;
+use crate::text::{printable, printable_path};
 pub(crate) use archive::read_limited;
 use reader::Reader;
 pub(crate) use save::{Format, Target, to_text, write, write_atomically};
@@ -85,7 +85,7 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> R
 
 /// Errors and warnings name the file.
 pub(crate) fn open(path: &Path, options: ReadOptions, progress: &Progress) -> Result<Opened> {
-    let name = printable(&path.display().to_string());
+    let name = printable_path(path);
     let attempt = || {
         let file = std::fs::File::open(path).map_err(Error::io)?;
         archive::check_size(file.metadata().map_err(Error::io)?.len())?;

@@ -142,7 +142,7 @@ pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write
         file.commit().map_err(Error::io)?;
         Ok(value)
     };
-    attempt().map_err(|error| error.at(printable(&path.display().to_string())))
+    attempt().map_err(|error| error.in_file(path))
 }
 
 /// A file to save to.
@@ -166,9 +166,8 @@ impl Target {
             _ => None,
         };
         let format = format.or(by_extension).ok_or_else(|| {
-            let error =
-                Error::invalid("the name gives no format; end it in .rle, .mc, .cells or .lif, with or without .gz");
-            error.at(printable(&path.display().to_string()))
+            Error::invalid("the name gives no format; end it in .rle, .mc, .cells or .lif, with or without .gz")
+                .in_file(path)
         })?;
         Ok(Self { path: path.to_owned(), format, gzip })
     }
@@ -184,7 +183,7 @@ impl Target {
             _ if self.path.is_dir() => "it is a folder",
             _ => return Ok(self),
         };
-        Err(Error::io(cause).at(printable(&self.path.display().to_string())))
+        Err(Error::io(cause).in_file(&self.path))
     }
 
     pub fn save(&self, pattern: &Pattern, progress: &Progress) -> Result<Vec<String>> {

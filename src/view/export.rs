@@ -18,7 +18,6 @@ use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::printable;
 use crate::universe::Universe;
 
 const LONGEST_SIDE: u32 = 16384;
@@ -118,10 +117,7 @@ impl Export {
             Some("png") => Container::Png,
             Some("apng") => Container::Apng,
             Some("gif") => Container::Gif,
-            _ => {
-                return Err(Error::invalid("a picture's name ends in .png, .apng or .gif")
-                    .at(printable(&path.display().to_string())));
-            }
+            _ => return Err(Error::invalid("a picture's name ends in .png, .apng or .gif").in_file(path)),
         };
         if style.size.is_some_and(|(width, height)| width.max(height) > LONGEST_SIDE) {
             return Err(Error::limit(format!("the picture is past the limit of {LONGEST_SIDE} pixels along a side")));

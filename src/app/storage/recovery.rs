@@ -60,7 +60,7 @@ impl Work {
                 path: stored.path.map(PathBuf::from),
             })
         };
-        attempt().map_err(|error| error.at(file.display()))
+        attempt().map_err(|error| error.in_file(file))
     }
 }
 
