@@ -3,7 +3,8 @@
 use bevy_egui::egui::{Key, Modifiers};
 
 use super::desk::Desk;
-use super::documents::{Arrival, Departure, Errand};
+use super::documents::{Arrival, Departure};
+use super::errands::Errand;
 use super::keyboard::Shortcut::{self, Press, Typed};
 use super::overlay::Tab;
 use super::overlay::dialogs::Dialog;

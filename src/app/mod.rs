@@ -7,8 +7,10 @@
 mod actions;
 mod camera;
 mod cell;
+mod clipboard;
 mod desk;
 mod documents;
+mod errands;
 mod grid;
 mod jobs;
 mod keyboard;

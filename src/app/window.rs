@@ -67,7 +67,7 @@ fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<
 fn sleep_when_idle(time: Res<Time<Real>>, grid: Res<Grid>, mut winit: ResMut<WinitSettings>, desk: Desk) {
     let is_busy =
         desk.editor.is_active() || grid.is_behind(&desk.editor) || desk.view.is_moving() || time.elapsed() < WARM_UP;
-    let is_waiting = !desk.jobs.is_empty() || desk.documents.is_choosing() || desk.overlay.search.is_running();
+    let is_waiting = !desk.jobs.is_empty() || desk.documents.choosing.is_some() || desk.overlay.search.is_running();
     let timers = [
         is_waiting.then_some(Duration::from_millis(80)),
         desk.recovery.next_due(&desk.editor),

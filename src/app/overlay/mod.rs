@@ -1,17 +1,20 @@
 //! The egui overlay: one file for each bar, panel and window.
 
+mod appearance_section;
 mod bottom_bar;
 pub(super) mod dialogs;
 mod findings;
 mod help;
+mod info;
 mod library;
 mod marks;
-mod palette;
+mod population_section;
 mod rule_editor;
 mod rule_section;
 mod search;
 mod selection_bar;
 mod side_panel;
+mod soup_section;
 mod style;
 mod teaching;
 mod thumbnails;
@@ -116,6 +119,7 @@ fn lay_out(mut contexts: EguiContexts, mut desk: Desk, mut styled_for: Local<Opt
     selection_bar::show(context, canvas, desk);
     toasts::show(context, canvas, desk);
     help::show(context, canvas, desk);
+    info::show(context, canvas, desk);
     rule_editor::show(context, canvas, desk);
     findings::show(context, canvas, desk);
     search::show(context, canvas, desk);

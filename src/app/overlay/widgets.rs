@@ -1,9 +1,11 @@
 //! Small pieces that several parts of the overlay use.
 
 use bevy_egui::egui::{self, Button, Response, Ui};
+use clap::ValueEnum;
 
 use crate::app::actions::Action;
 use crate::app::desk::Desk;
+use crate::view::theme::Theme;
 
 /// All of an action's keys.
 pub(super) fn keys_of(action: &Action) -> String {
@@ -39,6 +41,12 @@ pub(super) fn action_checkbox(ui: &mut Ui, desk: &mut Desk, action: &Action, exp
     if ui.checkbox(&mut on, action.name).on_hover_text(tip.trim()).clicked() {
         action.perform(desk);
     }
+}
+
+pub(super) fn theme_picker(ui: &mut Ui, theme: &mut Theme) {
+    egui::ComboBox::from_id_salt("theme").width(150.0).selected_text(theme.title()).show_ui(ui, |ui| {
+        Theme::value_variants().iter().for_each(|&option| drop(ui.selectable_value(theme, option, option.title())));
+    });
 }
 
 pub(super) fn error_label(ui: &mut Ui, error: Option<&String>) {

@@ -2,10 +2,10 @@
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
-use super::dialogs::focused_field;
-use super::widgets::first_key_of;
+use super::focused_field;
 use crate::app::actions::{self, Action};
 use crate::app::desk::Desk;
+use crate::app::overlay::widgets::first_key_of;
 
 const MOST_LISTED: usize = 10;
 

@@ -1,29 +1,25 @@
 //! Questions that have to be answered before anything else happens. Esc always means "leave things as they are".
 
+mod palette;
+mod path;
+mod picture;
+mod recover;
+
 use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::text_edit::TextEditState;
 use bevy_egui::egui::{self, Key, Ui};
 
-use super::palette;
-use super::side_panel::theme_picker;
-use super::widgets::{error_label, form, row};
+use super::widgets::error_label;
 use crate::app::desk::Desk;
-use crate::app::documents::{Departure, Errand};
-use crate::app::storage::recovery::Work;
-use crate::error::{Error, Result};
-use crate::format::Target;
+use crate::app::documents::Departure;
+use crate::app::errands::Errand;
+use crate::error::Result;
 use crate::rule::Rule;
 use crate::text::{counted, parse_count, printable};
 use crate::view::export::Style;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::app) enum Subject {
-    View,
-    Selection,
-    Everything,
-}
+use picture::Subject;
 
 pub(in crate::app) enum Dialog {
     Unsaved(Departure),
@@ -89,16 +85,16 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk) {
                 Dialog::Unsaved(_) => unsaved(ui),
                 Dialog::Shrink(rule) => shrink(ui, desk, *rule),
                 Dialog::GoTo(text) => go_to(ui, desk, text),
-                Dialog::Path { errand, text, error, may_replace } => path(ui, errand, text, error, may_replace),
+                Dialog::Path { errand, text, error, may_replace } => path::show(ui, errand, text, error, may_replace),
                 Dialog::ZipEntry { path, entries } => zip_entry(ui, path, entries),
-                Dialog::Picture { subject, extension, style } => picture(ui, desk, subject, extension, style),
+                Dialog::Picture { subject, extension, style } => picture::show(ui, desk, subject, extension, style),
                 Dialog::Palette { query, chosen } => palette::show(ui, desk, query, chosen).and_then(|action| {
                     answer(|desk, _| {
                         action.perform(desk);
                         Ok(())
                     })
                 }),
-                Dialog::Recover => recover(ui, desk),
+                Dialog::Recover => recover::show(ui, desk),
             }
         });
     match (modal.should_close(), modal.inner) {
@@ -128,7 +124,7 @@ fn buttons(ui: &mut Ui, texts: &[&str]) -> Option<usize> {
 
 /// Takes the keyboard before it is laid out, so that it gets what was typed in its first frame. A suggestion
 /// in it starts out selected, to be typed over.
-pub(super) fn focused_field(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
+fn focused_field(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
     let id = ui.id().with("field");
     if ui.ctx().read_response(id).is_none() {
         let mut state = TextEditState::default();
@@ -177,50 +173,6 @@ fn go_to(ui: &mut Ui, desk: &Desk, text: &mut String) -> Option<Answer> {
     })
 }
 
-fn path(
-    ui: &mut Ui,
-    errand: &Errand,
-    text: &mut String,
-    error: &mut Option<String>,
-    may_replace: &mut bool,
-) -> Option<Answer> {
-    ui.heading(errand.title());
-    if focused_field(ui, text, "The path of the file").changed() {
-        (*error, *may_replace) = (None, false);
-    }
-    let is_opening = matches!(errand, Errand::Open);
-    if matches!(errand, Errand::Save { .. }) {
-        ui.weak("End it in .rle, .mc, .cells or .lif, with or without .gz");
-    }
-    error_label(ui, error.as_ref());
-    buttons(
-        ui,
-        &[if is_opening {
-            "Open"
-        } else if *may_replace {
-            "Replace"
-        } else {
-            "Save"
-        }],
-    )?;
-    let typed = text.trim().trim_matches(['"', '\'']);
-    let at_home = typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-    let path = errand.completed(at_home.unwrap_or_else(|| typed.into()));
-    let objection = match errand {
-        Errand::Open => (!path.is_file()).then(|| Error::invalid("There is no such file.")),
-        _ if path.is_file() && !std::mem::replace(may_replace, true) => {
-            Some(Error::invalid("This file exists. Replace it?"))
-        }
-        Errand::Save { .. } => Target::new(&path, None).and_then(Target::checked).err(),
-        _ => None,
-    };
-    if let Some(objection) = objection {
-        *error = Some(objection.to_string());
-        return None;
-    }
-    answer(|desk, dialog| if let Dialog::Path { errand, .. } = dialog { desk.run_errand(errand, path) } else { Ok(()) })
-}
-
 fn zip_entry(ui: &mut Ui, path: &Path, entries: &[String]) -> Option<Answer> {
     ui.heading("Which pattern?");
     let list = egui::ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]).show_rows(
@@ -237,92 +189,6 @@ fn zip_entry(ui: &mut Ui, path: &Path, entries: &[String]) -> Option<Answer> {
     let (path, entry) = (path.to_owned(), list.inner?.clone());
     answer(move |desk, _| {
         desk.open_file(path, Some(entry));
-        Ok(())
-    })
-}
-
-fn picture(
-    ui: &mut Ui,
-    desk: &Desk,
-    subject: &mut Subject,
-    extension: &mut &'static str,
-    style: &mut Style,
-) -> Option<Answer> {
-    ui.heading("Export a picture or animation");
-    form(ui, "picture", |ui| {
-        row(ui, "Of", |ui| {
-            ui.selectable_value(subject, Subject::Everything, "The whole pattern");
-            ui.add_enabled_ui(desk.editor.selection().is_some(), |ui| {
-                ui.selectable_value(subject, Subject::Selection, "The selection")
-            });
-            ui.selectable_value(subject, Subject::View, "The view");
-        });
-        let formats = [("png", "PNG"), ("gif", "Animated GIF"), ("apng", "Animated PNG")];
-        row(ui, "As", |ui| {
-            formats.into_iter().for_each(|(option, name)| drop(ui.selectable_value(extension, option, name)))
-        });
-        row(ui, "Theme", |ui| theme_picker(ui, &mut style.theme));
-        row(ui, "With", |ui| {
-            (ui.checkbox(&mut style.grid_lines, "Grid lines"), ui.checkbox(&mut style.effects, "Ages and trails"))
-        });
-        if *extension != "png" {
-            row(ui, "Frames", |ui| {
-                let (mut automatic, mut frames) = (style.frames.is_none(), style.frames.unwrap_or(100));
-                ui.checkbox(&mut automatic, "One loop")
-                    .on_hover_text("Seamless for an oscillator or a spaceship; otherwise 100 frames");
-                ui.add_enabled(!automatic, egui::DragValue::new(&mut frames).range(1..=10_000));
-                style.frames = (!automatic).then_some(frames);
-            });
-        }
-    });
-    buttons(ui, &["Export…"])?;
-    let (subject, extension, mut style) = (*subject, *extension, Box::new(style.clone()));
-    answer(move |desk, _| {
-        let of =
-            if subject == Subject::Selection { desk.editor.selected_pattern() } else { desk.editor.pattern().clone() };
-        (style.frames, style.every) = (style.frames.filter(|_| extension != "png"), desk.editor.pace.step_size());
-        if subject == Subject::View {
-            let ([width, height], area) = (desk.view.canvas_size(), desk.view.canvas_cells());
-            (style.area, style.size, style.scale) =
-                (Some(area), Some((width as u32, height as u32)), Some(desk.view.viewport.scale));
-        }
-        desk.choose_file(Errand::Picture { style, extension, of: Box::new(of) });
-        Ok(())
-    })
-}
-
-fn recover(ui: &mut Ui, desk: &Desk) -> Option<Answer> {
-    let minutes = desk.recovery.orphans.first()?.age().map_or(0, |age| age.as_secs() / 60);
-    let when = match minutes {
-        0 => "a moment".into(),
-        1..120 => counted(minutes, "minute"),
-        120..2880 => counted(minutes / 60, "hour"),
-        _ => counted(minutes / 1440, "day"),
-    };
-    ui.heading("Recover your work?");
-    ui.label(format!(
-        "Lifelike ended {when} ago with work that was not saved. If you cancel, it will be offered again next time."
-    ));
-    let recovers = buttons(ui, &["Recover", "Discard"])? == 0;
-    answer(move |desk, _| {
-        let slot = desk.recovery.orphans.remove(0);
-        if !recovers {
-            slot.discard();
-            return Ok(());
-        }
-        desk.recovery.orphans.clear();
-        let file = slot.file.clone();
-        desk.spawn(
-            "Opening",
-            move |_| Work::read(&file),
-            move |desk, Work { start, present, path }| {
-                desk.editor.recover(start, present, path)?;
-                desk.recovery.adopt(slot);
-                let extent = desk.editor.pattern().extent();
-                desk.view.fit(extent);
-                Ok(())
-            },
-        );
         Ok(())
     })
 }
