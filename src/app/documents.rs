@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use bevy::prelude::{AppExit, Resource};
-use num_bigint::BigUint;
 
 use super::desk::Desk;
 use super::errands::{Choosing, Errand};
@@ -40,19 +39,13 @@ pub(super) enum Departure {
 #[derive(Resource)]
 pub(super) struct Documents {
     pub soup: Soup,
-    /// The generation that the document's file holds.
-    generation_on_disk: BigUint,
     pub choosing: Option<Choosing>,
 }
 
 impl Documents {
     pub fn new(start: &Start) -> Self {
         let fresh = || Soup { size: Soup::DEFAULT_SIZE, density: Soup::DEFAULT_DENSITY, seed: soup::fresh_seed() };
-        Self {
-            soup: start.soup.unwrap_or_else(fresh),
-            generation_on_disk: start.pattern.generation.clone(),
-            choosing: None,
-        }
+        Self { soup: start.soup.unwrap_or_else(fresh), choosing: None }
     }
 }
 
@@ -75,7 +68,6 @@ impl Desk<'_> {
         let Arrival { label, pattern, path, area, run } = *arrival;
         self.editor.open(label, pattern, path.clone())?;
         self.view.fit(area.or_else(|| self.editor.pattern().extent()));
-        self.documents.generation_on_disk = self.editor.pattern().generation.clone();
         path.into_iter().for_each(|path| self.preferences.settings.note_recent(&path));
         if run {
             self.editor.run();
@@ -126,23 +118,16 @@ impl Desk<'_> {
         self.replace(Arrival { path, ..Arrival::new("Open", pattern) })
     }
 
-    /// Goes straight to the document's file only if that neither replaces one generation by another nor loses anything.
-    pub fn save(&mut self, then: Option<Departure>) -> Result<()> {
-        let is_same_generation = self.editor.pattern().generation == self.documents.generation_on_disk;
-        match self.editor.path().filter(|path| {
-            is_same_generation && Target::new(path, None).is_ok_and(|file| file.holds_all_of(self.editor.pattern()))
-        }) {
-            Some(path) => self.run_errand(Errand::Save { then }, path.clone()),
-            None => {
-                self.choose_file(Errand::Save { then });
-                Ok(())
-            }
+    pub fn save(&mut self, then: Option<Departure>) {
+        match self.editor.safe_target() {
+            Some(target) => self.save_to(target, then),
+            None => self.choose_file(Errand::Save { then }),
         }
     }
 
     pub fn save_to(&mut self, target: Target, then: Option<Departure>) {
-        let (pattern, revision, path) = (self.editor.pattern().clone(), self.editor.revision(), target.path.clone());
-        let generation = pattern.generation.clone();
+        let snapshot = self.editor.snapshot();
+        let (pattern, path) = (snapshot.pattern.clone(), target.path.clone());
         self.spawn(
             "Saving",
             move |progress| target.save(&pattern, progress),
@@ -151,8 +136,7 @@ impl Desk<'_> {
                 desk.preferences.settings.note_recent(&path);
                 // What a format could not hold is still unsaved.
                 if losses.is_empty() {
-                    desk.editor.mark_saved(revision, path);
-                    desk.documents.generation_on_disk = generation;
+                    desk.editor.mark_saved(&snapshot, path);
                 }
                 desk.warn_of(losses);
                 then.map_or(Ok(()), |departure| desk.depart(departure))

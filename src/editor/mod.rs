@@ -7,6 +7,7 @@ pub(crate) mod chart;
 mod history;
 pub(crate) mod pace;
 mod running;
+mod saving;
 pub(crate) mod selection;
 pub(crate) mod task;
 #[cfg(test)]
@@ -15,6 +16,8 @@ mod timeline;
 mod worker;
 
 use std::path::PathBuf;
+
+use num_bigint::BigUint;
 
 use crate::engine::{self, Options};
 use crate::error::Result;
@@ -41,6 +44,8 @@ pub(crate) enum Notice {
 /// All that undo brings back.
 #[derive(Clone)]
 struct Document {
+    /// The revision at which it was opened, which all of its states in the history share.
+    id: u64,
     pattern: Pattern,
     timeline: Timeline,
     selection: Option<Rect>,
@@ -48,11 +53,22 @@ struct Document {
     /// Every edit gives a new number. Running does not, since the start can always be run again.
     revision: u64,
     saved_revision: u64,
+    /// The generation that the file holds, if that is known.
+    saved_generation: Option<BigUint>,
 }
 
 impl Document {
     fn new(pattern: Pattern, path: Option<PathBuf>, revision: u64) -> Self {
-        Self { timeline: Timeline::new(&pattern), pattern, selection: None, path, revision, saved_revision: revision }
+        Self {
+            id: revision,
+            timeline: Timeline::new(&pattern),
+            saved_generation: Some(pattern.generation.clone()),
+            pattern,
+            selection: None,
+            path,
+            revision,
+            saved_revision: revision,
+        }
     }
 }
 
@@ -120,23 +136,6 @@ impl Editor {
         self.document.revision
     }
 
-    pub fn has_unsaved_changes(&self) -> bool {
-        self.document.revision != self.document.saved_revision
-    }
-
-    /// Records that a revision, which by now may be an earlier one, has reached a file.
-    pub fn mark_saved(&mut self, revision: u64, path: PathBuf) {
-        let (earlier, saved_before) = (self.document.path.clone(), self.document.saved_revision);
-        for document in self.history.documents_mut().chain([&mut self.document]) {
-            if document.saved_revision == saved_before && document.path == earlier {
-                (document.saved_revision, document.path) = (revision, Some(path.clone()));
-            } else if document.path.as_ref() == Some(&path) {
-                // Another document came from the file that has just been replaced.
-                document.saved_revision = u64::MAX;
-            }
-        }
-    }
-
     fn next_revision(&mut self) -> u64 {
         self.last_revision += 1;
         self.last_revision
@@ -164,6 +163,7 @@ impl Editor {
     pub fn recover(&mut self, start: Pattern, present: Pattern, path: Option<PathBuf>) -> Result<()> {
         self.options.check_rule(&present.rule)?;
         self.open("Recover", start, path)?;
+        self.document.saved_generation = None;
         self.chart = Chart::starting_at(&present);
         self.commit(present);
         Ok(())

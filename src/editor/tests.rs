@@ -146,12 +146,43 @@ fn unsaved_changes_follow_edits_saves_and_undo() {
     assert!(!editor.has_unsaved_changes());
     editor.paint([(9, 9)], 1);
     assert!(editor.has_unsaved_changes());
-    editor.mark_saved(editor.revision(), "a.rle".into());
+    editor.mark_saved(&editor.snapshot(), "a.rle".into());
     assert!(!editor.has_unsaved_changes());
     editor.undo();
     assert!(editor.has_unsaved_changes());
     editor.redo();
     assert!(!editor.has_unsaved_changes());
+}
+
+#[test]
+fn save_never_replaces_one_generation_by_another_unasked() {
+    let target = |editor: &Editor| editor.safe_target().map(|target| target.path);
+    let mut editor = Editor::new(pattern(GLIDER), Some("a.rle".into()), Options::default()).unwrap();
+    assert_eq!(target(&editor), Some("a.rle".into()));
+    editor.after(|editor| editor.step(4u8.into()));
+    assert_eq!(target(&editor), None);
+
+    editor.open("Open", pattern("#CXRLE Gen=4\nx = 3, y = 1\n3o!"), Some("b.rle".into())).unwrap();
+    assert_eq!(target(&editor), Some("b.rle".into()));
+    editor.undo();
+    assert_eq!(target(&editor), None);
+    editor.mark_saved(&editor.snapshot(), "a.rle".into());
+    assert_eq!(target(&editor), Some("a.rle".into()));
+
+    editor.recover(pattern(GLIDER), pattern("3o!"), Some("c.rle".into())).unwrap();
+    assert_eq!(target(&editor), None);
+}
+
+#[test]
+fn a_slow_save_belongs_to_the_document_that_it_began_in() {
+    let mut editor = editor_on(GLIDER);
+    editor.paint([(9, 9)], 1);
+    let snapshot = editor.snapshot();
+    editor.open("Open", pattern("3o!"), Some("b.rle".into())).unwrap();
+    editor.mark_saved(&snapshot, "a.rle".into());
+    assert_eq!((editor.path(), editor.has_unsaved_changes()), (Some(&"b.rle".into()), false));
+    editor.undo();
+    assert_eq!((editor.path(), editor.has_unsaved_changes()), (Some(&"a.rle".into()), false));
 }
 
 #[test]

@@ -140,7 +140,10 @@ fn unsaved(ui: &mut Ui) -> Option<Answer> {
     ui.label("The pattern has changes that are not in a file.");
     let saves = buttons(ui, &["Save", "Don't save"])? == 0;
     answer(move |desk, dialog| match dialog {
-        Dialog::Unsaved(departure) if saves => desk.save(Some(departure)),
+        Dialog::Unsaved(departure) if saves => {
+            desk.save(Some(departure));
+            Ok(())
+        }
         Dialog::Unsaved(departure) => desk.depart_anyway(departure),
         _ => Ok(()),
     })
