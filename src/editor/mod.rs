@@ -291,7 +291,11 @@ impl Editor {
     fn travel(&mut self, direction: fn(&mut History, &mut Document)) {
         self.pause();
         self.floating = None;
+        let start = self.start().clone();
         direction(&mut self.history, &mut self.document);
+        if !self.start().cells.is_copy_of(&start.cells) || self.start().generation != start.generation {
+            self.chart = Chart::starting_at(self.start());
+        }
         self.chart.record(&self.document.pattern);
         self.jumped();
     }

@@ -119,6 +119,19 @@ fn everything_can_be_undone_and_redone() {
 }
 
 #[test]
+fn the_chart_holds_nothing_of_a_pattern_that_was_undone() {
+    let replacements: [fn(&mut Editor); 2] =
+        [Editor::clear, |editor| editor.open("Open", pattern("3o!"), None).unwrap()];
+    for replace in replacements {
+        let mut editor = editor_on(GLIDER);
+        editor.after(|editor| editor.step(4u8.into()));
+        replace(&mut editor);
+        editor.undo();
+        assert_eq!(editor.chart.samples, [(0u8.into(), 5), (4u8.into(), 5)]);
+    }
+}
+
+#[test]
 fn undo_and_the_timeline_keep_to_their_budgets() {
     // Each of these takes about 10 MB and shares nothing with the last.
     let lines = |offset: i64| {
