@@ -14,7 +14,7 @@ use super::start::StartArguments;
 use super::{console, usage_error};
 use crate::editor::chart::CSV_HEADER;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Format, Target, write_atomically};
+use crate::format::{self, Format, Target, check_destination, write_atomically};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::text::{grouped, parse_count, printable_path};
@@ -77,7 +77,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
     // A mistake in the name is found now and not after hours of running.
     let file = arguments.output.as_ref().filter(|_| !printers[0]);
-    let target = file.map(|path| Target::new(path, arguments.format).and_then(Target::checked)).transpose()?;
+    let target =
+        file.map(|path| check_destination(path).and_then(|()| Target::new(path, arguments.format))).transpose()?;
     let start = arguments.start.resolve()?;
     let mut universe = Universe::with_options(start.pattern, arguments.engine.options())?;
 

@@ -29,7 +29,7 @@ use crate::rule::Rule;
 use crate::text::{printable, printable_path};
 pub(crate) use archive::read_limited;
 use reader::Reader;
-pub(crate) use save::{Format, Target, to_text, write, write_atomically};
+pub(crate) use save::{Format, Target, check_destination, to_text, write, write_atomically};
 
 /// The most bytes that a file may hold once unpacked. Nothing larger is written, either.
 const MOST_BYTES: usize = 512 << 20;

@@ -127,6 +127,16 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format, progress: &Progress) ->
     Ok(String::from_utf8(bytes).expect("the writers write text"))
 }
 
+/// Refuses a path that plainly cannot be written to, so that this is found before the work and not after it.
+pub(crate) fn check_destination(path: &Path) -> Result<()> {
+    let cause = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        Some(folder) if !folder.is_dir() => "its folder does not exist",
+        _ if path.is_dir() => "it is a folder",
+        _ => return Ok(()),
+    };
+    Err(Error::io(cause).in_file(path))
+}
+
 /// Replaces a file only once the whole of the new one is on disk. Errors name the file.
 pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let attempt = || {
@@ -174,16 +184,6 @@ impl Target {
 
     pub fn holds_all_of(&self, pattern: &Pattern) -> bool {
         self.format.check(pattern).is_ok() && self.format.losses(pattern).is_none()
-    }
-
-    /// Refuses a path that plainly cannot be written to.
-    pub fn checked(self) -> Result<Self> {
-        let cause = match self.path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-            Some(folder) if !folder.is_dir() => "its folder does not exist",
-            _ if self.path.is_dir() => "it is a folder",
-            _ => return Ok(self),
-        };
-        Err(Error::io(cause).in_file(&self.path))
     }
 
     pub fn save(&self, pattern: &Pattern, progress: &Progress) -> Result<Vec<String>> {

@@ -13,11 +13,12 @@ use crate::analysis::greatest_common_divisor;
 use crate::analysis::identify::{Kind, identify};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::format::write_atomically;
+use crate::format::{check_destination, write_atomically};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::text::grouped;
 use crate::universe::Universe;
 
 const LONGEST_SIDE: u32 = 16384;
@@ -125,6 +126,7 @@ impl Export {
         if style.frames.is_some_and(|frames| frames > MOST_FRAMES) {
             return Err(Error::limit(format!("the animation is past the limit of {MOST_FRAMES} frames")));
         }
+        check_destination(path)?;
         Ok(Self { path: path.to_owned(), container, style })
     }
 
@@ -162,6 +164,12 @@ impl Export {
     }
 
     pub fn write(&self, pattern: &Pattern, options: Options, progress: &Progress) -> Result<()> {
+        let Some(first_bounds) = pattern.bounds() else {
+            let generation = grouped(&pattern.generation);
+            return Err(Error::invalid(format!(
+                "there is nothing to draw: all cells are dead at generation {generation}"
+            )));
+        };
         let plan = self.plan(pattern, options, progress)?;
         let mut universe = Universe::with_options(pattern.clone(), options)?;
         let film = |universe: &mut Universe, frames: u32, visit: &mut dyn FnMut(u32, Cells) -> Result<()>| {
@@ -172,17 +180,19 @@ impl Export {
                 visit(frame, universe.pattern().cells)
             })
         };
-        let mut area = self.style.area;
-        if area.is_none() {
-            film(&mut universe, plan.frames, &mut |frame, cells| {
-                let [dx, dy] = plan.drift.map(|cells| -(cells * f64::from(frame)).round() as i128);
-                let bounds = cells.bounds().map(|bounds| bounds.moved(dx, dy)).transpose()?;
-                area = area.into_iter().chain(bounds).reduce(Rect::union);
-                Ok(())
-            })?;
-            area = area.map(|area| area.grown(2 + (area.width().max(area.height()) / 40) as i64));
-        }
-        let start = self.viewport(area.unwrap_or(Rect::centred(16, 16)), &pattern.rule);
+        let area = match self.style.area {
+            Some(area) => area,
+            None => {
+                let mut area = first_bounds;
+                film(&mut universe, plan.frames, &mut |frame, cells| {
+                    let [dx, dy] = plan.drift.map(|cells| -(cells * f64::from(frame)).round() as i128);
+                    area = cells.bounds().map_or(Ok(area), |bounds| bounds.moved(dx, dy))?.union(area);
+                    Ok(())
+                })?;
+                area.grown(2 + (area.width().max(area.height()) / 40) as i64)
+            }
+        };
+        let start = self.viewport(area, &pattern.rule);
         // A loop's first frame needs the trails of its last ones, so some laps go by unseen.
         let unseen = if plan.loops && self.style.effects { (MEMORY as u32).next_multiple_of(plan.frames) } else { 0 };
         let slant = if start.is_hexagonal() { plan.drift[1] / 2.0 } else { 0.0 };

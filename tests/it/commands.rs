@@ -144,6 +144,8 @@ fn errors_name_their_cause_and_set_the_status() {
         ("run glider.rle --rule Life:T9 --engine hashlife", 1, "bounded grid"),
         ("run glider.rle -g 2^70", 1, "coordinate limit"),
         ("run glider.rle -o out.png", 1, "gives no format"),
+        ("render diehard -g 130 -o out.png", 1, "nothing to draw: all cells are dead at generation 130"),
+        ("render glider.rle -g 2^70 -o none/out.png", 1, "none/out.png: its folder does not exist"),
         ("run --random 3000 -g 9 --memory 1MiB", 1, "memory limit"),
         ("run --random 999999", 1, "limit"),
         ("run glider.rle -g ten", 2, "whole number"),

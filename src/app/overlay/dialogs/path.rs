@@ -6,7 +6,7 @@ use super::{Answer, Dialog, answer, buttons, focused_field};
 use crate::app::errands::Errand;
 use crate::app::overlay::widgets::error_label;
 use crate::error::Error;
-use crate::format::Target;
+use crate::format::{Target, check_destination};
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -42,8 +42,8 @@ pub(super) fn show(
         _ if path.is_file() && !std::mem::replace(may_replace, true) => {
             Some(Error::invalid("This file exists. Replace it?"))
         }
-        Errand::Save { .. } => Target::new(&path, None).and_then(Target::checked).err(),
-        _ => None,
+        Errand::Save { .. } => check_destination(&path).and_then(|()| Target::new(&path, None)).err(),
+        _ => check_destination(&path).err(),
     };
     if let Some(objection) = objection {
         *error = Some(objection.to_string());

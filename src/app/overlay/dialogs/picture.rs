@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use super::{Answer, answer, buttons};
 use crate::app::desk::Desk;
 use crate::app::errands::Errand;
-use crate::app::overlay::widgets::{form, row, theme_picker};
+use crate::app::overlay::widgets::{error_label, form, row, theme_picker};
 use crate::view::export::Style;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,11 +49,17 @@ pub(super) fn show(
             });
         }
     });
+    let of =
+        if *subject == Subject::Selection { desk.editor.selected_pattern() } else { desk.editor.pattern().clone() };
+    if of.cells.is_empty() {
+        let place = if *subject == Subject::Selection { "selection" } else { "universe" };
+        error_label(ui, Some(&format!("There is nothing to draw: the {place} has no live cells.")));
+        buttons(ui, &[]);
+        return None;
+    }
     buttons(ui, &["Export…"])?;
     let (subject, extension, mut style) = (*subject, *extension, Box::new(style.clone()));
     answer(move |desk, _| {
-        let of =
-            if subject == Subject::Selection { desk.editor.selected_pattern() } else { desk.editor.pattern().clone() };
         (style.frames, style.every) = (style.frames.filter(|_| extension != "png"), desk.editor.pace.step_size());
         if subject == Subject::View {
             let ([width, height], area) = (desk.view.canvas_size(), desk.view.canvas_cells());
