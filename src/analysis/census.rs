@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ash::Ash;
 use crate::error::{Error, Result};
+use crate::format::decode;
 use crate::library::object_name;
 use crate::rule::Rule;
 
@@ -162,13 +163,16 @@ impl Census {
         struct Versioned {
             version: u32,
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let malformed = |cause| Error::invalid(format!("this is not the output of `lifelike census --json` ({cause})"));
-        let Versioned { version } = serde_json::from_slice(bytes).map_err(malformed)?;
+        fn malformed(cause: impl std::fmt::Display) -> Error {
+            Error::invalid(format!("this is not the output of `lifelike census --json` ({cause})"))
+        }
+        // Windows PowerShell redirects output as UTF-16.
+        let text = decode(bytes).map_err(|_| malformed("it is not text"))?;
+        let Versioned { version } = serde_json::from_str(&text).map_err(malformed)?;
         if version > VERSION {
             return Err(Error::unsupported(format!("this census has format version {version}, from a newer Lifelike")));
         }
-        let census: Self = serde_json::from_slice(bytes).map_err(malformed)?;
+        let census: Self = serde_json::from_str(&text).map_err(malformed)?;
         let Coverage { planned, parts } = census.coverage();
         let fits = |part: &Part| part.shard.is_valid() && part.soups <= part.shard.size(planned);
         if !parts.iter().all(fits)

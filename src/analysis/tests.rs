@@ -185,6 +185,15 @@ fn shards_merge_into_the_whole_and_only_once() {
 }
 
 #[test]
+fn a_census_opens_as_windows_saves_it() {
+    let census = search("Life", 2, "1/1", 1);
+    let text = format!("\u{feff}{}\r\n", serde_json::to_string(&census).unwrap());
+    for bytes in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text.into_bytes()] {
+        assert_eq!(Census::from_json(&bytes).as_ref(), Ok(&census));
+    }
+}
+
+#[test]
 fn an_explosive_rule_ends_unresolved() {
     let census = search("Seeds", 3, "1/1", 1);
     assert_eq!((census.soups, census.unresolved, census.unresolved_samples), (3, 3, vec![0, 1, 2]));

@@ -79,7 +79,7 @@ pub(super) fn patterns_in_zip(
         };
         let contents = contents().map_err(|error| error.at(printable(&name)))?;
         unpacked += contents.len() as u64;
-        if wanted.is_some() || decode::decode(&contents).is_ok_and(|text| detect::holds_pattern(&text)) {
+        if wanted.is_some() || decode(&contents).is_ok_and(|text| detect::holds_pattern(&text)) {
             patterns.push((name, contents));
         }
     }

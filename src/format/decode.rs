@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 /// Bytes 0x80 to 0x9F in Windows-1252, which is what most "Latin-1" files really are.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, ..] => wide(bytes, u32::from_le_bytes)?,
         [0, 0, 0xFE, 0xFF, ..] => wide(bytes, u32::from_be_bytes)?,

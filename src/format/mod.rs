@@ -28,6 +28,7 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::text::{printable, printable_path};
 pub(crate) use archive::read_limited;
+pub(crate) use decode::decode;
 use reader::Reader;
 pub(crate) use save::{Format, Target, check_destination, to_text, write, write_atomically};
 
@@ -70,7 +71,7 @@ pub(crate) struct ReadOptions<'a> {
 pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
     let bytes = archive::gunzip(bytes.into(), progress)?;
     let read_text = |bytes: &[u8]| {
-        let loaded = detect::read(&decode::decode(bytes)?, Reader::new(options.rule, progress))?;
+        let loaded = detect::read(&decode(bytes)?, Reader::new(options.rule, progress))?;
         Ok(Opened::Pattern(Box::new(loaded)))
     };
     if !archive::is_zip(&bytes) {
