@@ -1,6 +1,6 @@
 //! Opening, saving and quitting, with a question wherever work could be lost.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::{AppExit, Resource};
 
@@ -13,6 +13,13 @@ use crate::geometry::Rect;
 use crate::pattern::{Pattern, soup};
 use crate::rule::Rule;
 use crate::start::{Soup, Start};
+use crate::text::{excerpt, printable};
+
+/// What a document is called: the name of its file, or else that of its pattern.
+pub(super) fn title_of(path: Option<&Path>, pattern: &Pattern) -> Option<String> {
+    let file_name = path.and_then(Path::file_name).map(|name| printable(&name.to_string_lossy()));
+    file_name.or_else(|| Some(excerpt(pattern.name())).filter(|name| !name.is_empty()))
+}
 
 /// A pattern that is ready to take the present one's place.
 pub(super) struct Arrival {

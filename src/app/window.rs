@@ -10,9 +10,8 @@ use bevy_egui::egui::{Event, Modifiers};
 
 use super::AppSet;
 use super::desk::Desk;
-use super::documents::Departure;
+use super::documents::{Departure, title_of};
 use super::grid::Grid;
-use crate::text::{excerpt, printable};
 
 /// With nothing due, the window wakes only for events.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
@@ -42,10 +41,7 @@ fn obey_window(
 }
 
 fn dress_window(mut window: Single<&mut Window>, desk: Desk) {
-    let file_name = desk.editor.path().and_then(|path| path.file_name()).map(|name| printable(&name.to_string_lossy()));
-    let name = file_name
-        .or(Some(excerpt(desk.editor.pattern().name())).filter(|name| !name.is_empty()))
-        .unwrap_or("Untitled".into());
+    let name = title_of(desk.editor.path().map(AsRef::as_ref), desk.editor.pattern()).unwrap_or("Untitled".into());
     let title = format!("{}{name} - Lifelike", if desk.editor.has_unsaved_changes() { "*" } else { "" });
     let mode = if desk.overlay.full_screen {
         WindowMode::BorderlessFullscreen(MonitorSelection::Current)

@@ -11,9 +11,10 @@ use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
 use super::Folders;
+use crate::app::documents::title_of;
 use crate::editor::task::Task;
 use crate::editor::{Editor, Notice};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Format, to_text, write_atomically};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
@@ -33,6 +34,27 @@ struct Stored {
     present: String,
 }
 
+impl Stored {
+    fn read(file: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let bytes = std::fs::read(file).map_err(Error::io)?;
+        if serde_json::from_slice::<Versioned>(&bytes).map_err(Error::io)?.version > VERSION {
+            return Err(Error::unsupported("it is from a newer Lifelike"));
+        }
+        serde_json::from_slice(&bytes).map_err(Error::io)
+    }
+
+    /// Reads only the lines above the cells, which may be very many.
+    fn title(&self) -> Option<String> {
+        let heading: String =
+            self.present.split_inclusive('\n').take_while(|line| line.starts_with(['[', '#'])).collect();
+        title_of(self.path.as_deref().map(Path::new), &heading.parse().unwrap_or_default())
+    }
+}
+
 pub(in crate::app) struct Work {
     pub start: Pattern,
     pub present: Pattern,
@@ -50,17 +72,14 @@ impl Work {
 
     pub fn read(file: &Path) -> Result<Self> {
         let attempt = || {
-            let stored: Stored = serde_json::from_slice(&std::fs::read(file).map_err(Error::io)?).map_err(Error::io)?;
-            if stored.version > VERSION {
-                return Err(Error::unsupported("it is from a newer Lifelike"));
-            }
+            let stored = Stored::read(file)?;
             Ok(Self {
                 start: stored.start.parse()?,
                 present: stored.present.parse()?,
                 path: stored.path.map(PathBuf::from),
             })
         };
-        attempt().map_err(|error| error.in_file(file))
+        attempt().map_err(|error: Error| error.in_file(file))
     }
 }
 
@@ -87,11 +106,29 @@ impl Slot {
     }
 }
 
+/// Work that an earlier copy left behind.
+pub(in crate::app) struct Orphan {
+    pub slot: Slot,
+    pub title: Option<String>,
+}
+
+impl Orphan {
+    /// `None` for the file of a newer Lifelike. A damaged one is offered all the same, so that it can be discarded.
+    fn in_slot(slot: Slot) -> Option<Self> {
+        let title = match Stored::read(&slot.file) {
+            Ok(stored) => stored.title(),
+            Err(error) if error.kind() == ErrorKind::Unsupported => return None,
+            Err(_) => None,
+        };
+        Some(Self { slot, title })
+    }
+}
+
 #[derive(Resource, Default)]
 pub(in crate::app) struct Recovery {
     own: Option<Slot>,
     /// What earlier copies left behind, newest first.
-    pub orphans: Vec<Slot>,
+    pub orphans: Vec<Orphan>,
     /// The editor's version and revision that the file holds, or `None` if there is no file.
     written: Option<(u64, u64)>,
     writing: Option<Task<Duration>>,
@@ -120,9 +157,10 @@ impl Recovery {
         let ours =
             files.filter(|file| file.extension().is_some_and(|extension| extension == "json" || extension == "lock"));
         let abandoned: Vec<_> = ours.filter_map(|file| Slot::claim(file.with_extension("json")).ok()).collect();
-        let (mut orphans, empty): (Vec<_>, Vec<_>) = abandoned.into_iter().partition(|slot| slot.file.exists());
+        let (mut filled, empty): (Vec<_>, Vec<_>) = abandoned.into_iter().partition(|slot| slot.file.exists());
         empty.into_iter().for_each(Slot::discard);
-        orphans.sort_by_key(Slot::age);
+        filled.sort_by_key(Slot::age);
+        let orphans = filled.into_iter().filter_map(Orphan::in_slot).collect();
         let own = Slot::claim(folder.join(format!("{:016x}.json", rand::random::<u64>())))?;
         Ok(Self { own: Some(own), orphans, ..Self::default() })
     }

@@ -62,7 +62,7 @@ fn work_is_offered_after_a_crash_but_not_while_its_copy_runs() {
     assert!(start().orphans.is_empty());
     copies[0].close();
     drop(copies);
-    let offered: Vec<_> = start().orphans.iter().map(|slot| Work::read(&slot.file).unwrap().present).collect();
+    let offered: Vec<_> = start().orphans.iter().map(|orphan| Work::read(&orphan.slot.file).unwrap().present).collect();
     assert_eq!(offered, [pattern("3o3bo!")]);
 }
 
@@ -73,4 +73,22 @@ fn a_version_1_recovery_file_still_opens() {
     std::fs::write(home.path().join("a.json"), stored).unwrap();
     let work = Work::read(&home.path().join("a.json")).unwrap();
     assert_eq!((work.start.population(), work.present.name(), work.path.unwrap()), (3, "Mine", "/a.rle".into()));
+}
+
+#[test]
+fn work_is_offered_by_name_unless_it_is_from_a_newer_lifelike() {
+    let offered = |stored: &str| {
+        let (_home, folders) = folders();
+        let file = folders.recovery.join("a.json");
+        std::fs::create_dir(&folders.recovery).unwrap();
+        std::fs::write(&file, stored).unwrap();
+        let orphans = Recovery::start(Some(&folders), &mut Vec::new()).orphans;
+        assert_eq!(std::fs::read_to_string(file).unwrap(), stored);
+        orphans.into_iter().map(|orphan| orphan.title).collect::<Vec<_>>()
+    };
+    let named = r#"{"version":1,"path":null,"start":"[M2]","present":"[M2]\n#N Mine\n***$\n4 0 0 0 1\n"}"#;
+    assert_eq!(offered(named), [Some("Mine".into())]);
+    assert_eq!(offered(&named.replace("null", r#""/guns/a.rle""#)), [Some("a.rle".into())]);
+    assert_eq!(offered(&named[..20]), [None]);
+    assert_eq!(offered(r#"{"version":2}"#), []);
 }

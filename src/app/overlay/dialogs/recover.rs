@@ -8,20 +8,22 @@ use crate::app::storage::recovery::Work;
 use crate::text::counted;
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk) -> Option<Answer> {
-    let minutes = desk.recovery.orphans.first()?.age().map_or(0, |age| age.as_secs() / 60);
+    let orphan = desk.recovery.orphans.first()?;
+    let minutes = orphan.slot.age().map_or(0, |age| age.as_secs() / 60);
     let when = match minutes {
         0 => "a moment".into(),
         1..120 => counted(minutes, "minute"),
         120..2880 => counted(minutes / 60, "hour"),
         _ => counted(minutes / 1440, "day"),
     };
+    let work = orphan.title.as_ref().map_or("an untitled pattern".into(), |title| format!("“{title}”"));
     ui.heading("Recover your work?");
     ui.label(format!(
-        "Lifelike ended {when} ago with work that was not saved. If you cancel, it will be offered again next time."
+        "Lifelike ended {when} ago with unsaved work on {work}. If you cancel, it will be offered again next time."
     ));
     let recovers = buttons(ui, &["Recover", "Discard"])? == 0;
     answer(move |desk, _| {
-        let slot = desk.recovery.orphans.remove(0);
+        let slot = desk.recovery.orphans.remove(0).slot;
         if !recovers {
             slot.discard();
             return Ok(());
