@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy_egui::egui::{self, Align2, RichText, Ui, vec2};
 
+use super::widgets::with_quotation_marks;
 use super::{Tab, teaching};
 use crate::app::desk::Desk;
 use crate::editor::Notice;
@@ -102,7 +103,7 @@ fn notice_card(ui: &mut Ui, notice: &Notice) -> bool {
     sides
         .show(
             ui,
-            |ui| ui.colored_label(ink, text),
+            |ui| ui.colored_label(ink, with_quotation_marks(text)),
             |ui| ui.add(egui::Button::new("🗙").frame(false)).on_hover_text("Dismiss").clicked(),
         )
         .1

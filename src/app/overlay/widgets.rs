@@ -51,8 +51,20 @@ pub(super) fn theme_picker(ui: &mut Ui, theme: &mut Theme) {
 
 pub(super) fn error_label(ui: &mut Ui, error: Option<&String>) {
     if let Some(error) = error {
-        ui.colored_label(ui.visuals().error_fg_color, error);
+        ui.colored_label(ui.visuals().error_fg_color, with_quotation_marks(error));
     }
+}
+
+/// Messages quote with backticks, which suit only a terminal.
+pub(super) fn with_quotation_marks(message: &str) -> String {
+    let (mut shown, mut rest) = (String::new(), message);
+    while let Some((before, after)) = rest.split_once('`') {
+        // What is quoted may itself be a backtick.
+        let Some(end) = after.starts_with("``").then_some(1).or_else(|| after.find('`')) else { break };
+        shown += &format!("{before}“{}”", &after[..end]);
+        rest = &after[end + 1..];
+    }
+    shown + rest
 }
 
 /// Whether the user is in the middle of dragging or typing a value.
@@ -95,4 +107,19 @@ pub(super) fn row<R>(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui) ->
     let result = ui.horizontal(controls).inner;
     ui.end_row();
     result
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn backticks_become_quotation_marks() {
+        for (message, shown) in [
+            ("rule `B2z`: not `z`", "rule “B2z”: not “z”"),
+            ("rule ``: it is empty", "rule “”: it is empty"),
+            ("unexpected ``` in `é`", "unexpected “`” in “é”"),
+            ("a`b.rle", "a`b.rle"),
+        ] {
+            assert_eq!(super::with_quotation_marks(message), shown);
+        }
+    }
 }
