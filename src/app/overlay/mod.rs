@@ -17,6 +17,8 @@ mod side_panel;
 mod soup_section;
 mod style;
 mod teaching;
+#[cfg(test)]
+mod tests;
 mod thumbnails;
 mod toasts;
 mod top_bar;
@@ -105,9 +107,7 @@ fn lay_out(mut contexts: EguiContexts, mut desk: Desk, mut styled_for: Local<Opt
 
     // First, so that the panels cover them.
     marks::paint(ui, desk);
-    top_bar::show(ui, desk);
-    bottom_bar::show(ui, desk);
-    side_panel::show(ui, desk);
+    panels(ui, desk);
     let canvas = ui.available_rect_before_wrap();
     let corners = [canvas.min, canvas.max]
         .map(|corner| [corner.x, corner.y].map(|at| f64::from(at * context.pixels_per_point())));
@@ -125,4 +125,15 @@ fn lay_out(mut contexts: EguiContexts, mut desk: Desk, mut styled_for: Local<Opt
     search::show(context, canvas, desk);
     dialogs::show(context, desk);
     Ok(())
+}
+
+fn panels(ui: &mut egui::Ui, desk: &mut Desk) {
+    // A field hands in what was typed only if it is laid out in the frame of the click that leaves it. So a click
+    // that hides the side panel or switches its tab takes effect in the next frame.
+    let tab = desk.preferences.settings.side_panel.then_some(desk.overlay.tab);
+    top_bar::show(ui, desk);
+    bottom_bar::show(ui, desk);
+    if let Some(tab) = tab {
+        side_panel::show(ui, desk, tab);
+    }
 }

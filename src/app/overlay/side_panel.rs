@@ -7,10 +7,7 @@ use crate::app::desk::Desk;
 
 const WIDTH: f32 = 290.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    if !desk.preferences.settings.side_panel {
-        return;
-    }
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk, tab: Tab) {
     let frame =
         egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin { left: 10, right: 4, top: 8, bottom: 4 });
     egui::Panel::right("side").frame(frame).resizable(false).exact_size(WIDTH).show(ui, |ui| {
@@ -20,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 .on_hover_text("Classic patterns to play with    Ctrl+L");
         });
         ui.separator();
-        if desk.overlay.tab == Tab::Library {
+        if tab == Tab::Library {
             return library::show(ui, desk);
         }
         let sections = [
