@@ -134,10 +134,10 @@ impl Desk<'_> {
             Errand::Save { then } => self.save_to(Target::new(&path, None)?, then),
             Errand::Picture { style, of, .. } => {
                 let (export, options) = (Export::new(&path, *style)?, self.editor.options());
-                self.spawn("Drawing", move |progress| export.write(&of, options, progress), exported);
+                self.spawn_alongside("Drawing", move |progress| export.write(&of, options, progress), exported);
             }
             Errand::Text { contents, .. } => {
-                self.spawn(
+                self.spawn_alongside(
                     "Exporting",
                     move |_| write_atomically(&path, |file| file.write_all(&contents).map_err(Error::io)),
                     exported,

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::AppSet;
 use super::desk::Desk;
 use crate::editor::task::Task;
+use crate::error::Result;
 use crate::progress::Progress;
 
 /// Most jobs are small, and by waiting this long they seem to take no time at all.
@@ -16,7 +17,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Jobs>().add_systems(Update, finish_jobs.in_set(AppSet::Jobs));
 }
 
-type Ending = Box<dyn FnOnce(&mut Desk) -> crate::error::Result<()> + Send>;
+type Ending = Box<dyn FnOnce(&mut Desk) -> Result<()> + Send>;
 
 pub(super) struct Job {
     pub label: &'static str,
@@ -33,10 +34,20 @@ impl Desk<'_> {
     pub fn spawn<T: Send + 'static>(
         &mut self,
         label: &'static str,
-        work: impl FnOnce(&Progress) -> crate::error::Result<T> + Send + 'static,
-        ending: impl FnOnce(&mut Desk, T) -> crate::error::Result<()> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        ending: impl FnOnce(&mut Desk, T) -> Result<()> + Send + 'static,
     ) {
         self.jobs.retain(|job| job.label != label);
+        self.spawn_alongside(label, work, ending);
+    }
+
+    /// Like `spawn`, for work that leaves earlier jobs of its kind worth finishing.
+    pub fn spawn_alongside<T: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        ending: impl FnOnce(&mut Desk, T) -> Result<()> + Send + 'static,
+    ) {
         let task =
             Task::spawn(|progress| work(progress).map(|value| -> Ending { Box::new(|desk| ending(desk, value)) }));
         self.finish_or_keep(Job { label, started: Instant::now(), task }, FIRST_WAIT);

@@ -10,6 +10,7 @@ use crate::Options;
 use crate::app::camera::View;
 use crate::app::desk::Desk;
 use crate::app::documents::Documents;
+use crate::app::errands::Errand;
 use crate::app::pointer::Tools;
 use crate::app::storage::recovery::Recovery;
 use crate::app::storage::settings::Preferences;
@@ -17,6 +18,7 @@ use crate::app::{Session, jobs};
 use crate::editor::Editor;
 use crate::start::Start;
 use crate::testing::pattern;
+use crate::view::export::Style;
 
 struct Bench {
     app: App,
@@ -79,5 +81,23 @@ fn a_typed_size_is_kept_when_a_click_hides_its_field() {
         bench.frame(vec![Event::Text("120".into())]);
         bench.click(button);
         assert_eq!(bench.at_desk(|desk| desk.editor.pattern().rule.to_string()), "B3/S23:T120,55", "{button}");
+    }
+}
+
+#[test]
+fn a_second_export_lets_the_first_finish() {
+    let (mut bench, folder) = (Bench::with("3o!"), tempfile::tempdir().unwrap());
+    let exports = [("long.gif", 200), ("short.gif", 1)];
+    for (name, frames) in exports {
+        let style = Box::new(Style { frames: Some(frames), ..Style::default() });
+        let errand = Errand::Picture { style, extension: "gif", of: Box::new(pattern("3o!")) };
+        bench.at_desk(|desk| desk.run_errand(errand, folder.path().join(name))).unwrap();
+    }
+    while bench.at_desk(|desk| !desk.jobs.is_empty()) {
+        bench.app.update();
+    }
+    for (name, frames) in exports {
+        let file = std::fs::File::open(folder.path().join(name)).unwrap();
+        assert_eq!(gif::DecodeOptions::new().read_info(file).unwrap().into_iter().count(), frames as usize);
     }
 }
