@@ -21,6 +21,7 @@
 mod analysis;
 #[cfg(feature = "gui")]
 mod app;
+// Public only for `main.rs`.
 #[doc(hidden)]
 pub mod cli;
 mod editor;
