@@ -10,9 +10,8 @@ use bevy_egui::egui::{Event, Modifiers};
 
 use super::AppSet;
 use super::desk::Desk;
-use super::documents::Departure;
+use super::documents::{Departure, title_of};
 use super::grid::Grid;
-use crate::text::{excerpt, printable};
 
 /// With nothing due, the window wakes only for events.
 const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
@@ -42,10 +41,7 @@ fn obey_window(
 }
 
 fn dress_window(mut window: Single<&mut Window>, desk: Desk) {
-    let file_name = desk.editor.path().and_then(|path| path.file_name()).map(|name| printable(&name.to_string_lossy()));
-    let name = file_name
-        .or(Some(excerpt(desk.editor.pattern().name())).filter(|name| !name.is_empty()))
-        .unwrap_or("Untitled".into());
+    let name = title_of(desk.editor.path().map(AsRef::as_ref), desk.editor.pattern()).unwrap_or("Untitled".into());
     let title = format!("{}{name} - Lifelike", if desk.editor.has_unsaved_changes() { "*" } else { "" });
     let mode = if desk.overlay.full_screen {
         WindowMode::BorderlessFullscreen(MonitorSelection::Current)
@@ -67,7 +63,7 @@ fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<
 fn sleep_when_idle(time: Res<Time<Real>>, grid: Res<Grid>, mut winit: ResMut<WinitSettings>, desk: Desk) {
     let is_busy =
         desk.editor.is_active() || grid.is_behind(&desk.editor) || desk.view.is_moving() || time.elapsed() < WARM_UP;
-    let is_waiting = !desk.jobs.is_empty() || desk.documents.is_choosing() || desk.overlay.search.is_running();
+    let is_waiting = !desk.jobs.is_empty() || desk.documents.choosing.is_some() || desk.overlay.search.is_running();
     let timers = [
         is_waiting.then_some(Duration::from_millis(80)),
         desk.recovery.next_due(&desk.editor),

@@ -14,10 +14,10 @@ use super::start::StartArguments;
 use super::{console, usage_error};
 use crate::editor::chart::CSV_HEADER;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{self, Format, Target, write_atomically};
+use crate::format::{self, Format, Target, check_destination, write_atomically};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
-use crate::text::{grouped, parse_count, printable};
+use crate::text::{grouped, parse_count, printable_path};
 use crate::universe::Universe;
 
 #[derive(clap::Args)]
@@ -77,7 +77,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     }
     // A mistake in the name is found now and not after hours of running.
     let file = arguments.output.as_ref().filter(|_| !printers[0]);
-    let target = file.map(|path| Target::new(path, arguments.format).and_then(Target::checked)).transpose()?;
+    let target =
+        file.map(|path| check_destination(path).and_then(|()| Target::new(path, arguments.format))).transpose()?;
     let start = arguments.start.resolve()?;
     let mut universe = Universe::with_options(start.pattern, arguments.engine.options())?;
 
@@ -172,7 +173,7 @@ fn salvage(error: Error, pattern: &Pattern, has_advanced: bool, target: Option<&
         Some((_, Err(error))) => return error,
         Some((target, Ok(warnings))) => {
             warnings.iter().for_each(console::warn);
-            format!(", which was saved to {}", printable(&target.path.display().to_string()))
+            format!(", which was saved to {}", printable_path(&target.path))
         }
     };
     if is_interruption {

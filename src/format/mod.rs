@@ -26,10 +26,11 @@ use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::printable;
+use crate::text::{printable, printable_path};
 pub(crate) use archive::read_limited;
+pub(crate) use decode::decode;
 use reader::Reader;
-pub(crate) use save::{Format, Target, to_text, write, write_atomically};
+pub(crate) use save::{Format, Target, check_destination, to_text, write, write_atomically};
 
 /// The most bytes that a file may hold once unpacked. Nothing larger is written, either.
 const MOST_BYTES: usize = 512 << 20;
@@ -70,7 +71,7 @@ pub(crate) struct ReadOptions<'a> {
 pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
     let bytes = archive::gunzip(bytes.into(), progress)?;
     let read_text = |bytes: &[u8]| {
-        let loaded = detect::read(&decode::decode(bytes)?, Reader::new(options.rule, progress))?;
+        let loaded = detect::read(&decode(bytes)?, Reader::new(options.rule, progress))?;
         Ok(Opened::Pattern(Box::new(loaded)))
     };
     if !archive::is_zip(&bytes) {
@@ -85,7 +86,7 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> R
 
 /// Errors and warnings name the file.
 pub(crate) fn open(path: &Path, options: ReadOptions, progress: &Progress) -> Result<Opened> {
-    let name = printable(&path.display().to_string());
+    let name = printable_path(path);
     let attempt = || {
         let file = std::fs::File::open(path).map_err(Error::io)?;
         archive::check_size(file.metadata().map_err(Error::io)?.len())?;

@@ -127,6 +127,16 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format, progress: &Progress) ->
     Ok(String::from_utf8(bytes).expect("the writers write text"))
 }
 
+/// Refuses a path that plainly cannot be written to, so that this is found before the work and not after it.
+pub(crate) fn check_destination(path: &Path) -> Result<()> {
+    let cause = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+        Some(folder) if !folder.is_dir() => "its folder does not exist",
+        _ if path.is_dir() => "it is a folder",
+        _ => return Ok(()),
+    };
+    Err(Error::io(cause).in_file(path))
+}
+
 /// Replaces a file only once the whole of the new one is on disk. Errors name the file.
 pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let attempt = || {
@@ -142,7 +152,7 @@ pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write
         file.commit().map_err(Error::io)?;
         Ok(value)
     };
-    attempt().map_err(|error| error.at(printable(&path.display().to_string())))
+    attempt().map_err(|error| error.in_file(path))
 }
 
 /// A file to save to.
@@ -166,25 +176,14 @@ impl Target {
             _ => None,
         };
         let format = format.or(by_extension).ok_or_else(|| {
-            let error =
-                Error::invalid("the name gives no format; end it in .rle, .mc, .cells or .lif, with or without .gz");
-            error.at(printable(&path.display().to_string()))
+            Error::invalid("the name gives no format; end it in .rle, .mc, .cells or .lif, with or without .gz")
+                .in_file(path)
         })?;
         Ok(Self { path: path.to_owned(), format, gzip })
     }
 
     pub fn holds_all_of(&self, pattern: &Pattern) -> bool {
         self.format.check(pattern).is_ok() && self.format.losses(pattern).is_none()
-    }
-
-    /// Refuses a path that plainly cannot be written to.
-    pub fn checked(self) -> Result<Self> {
-        let cause = match self.path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-            Some(folder) if !folder.is_dir() => "its folder does not exist",
-            _ if self.path.is_dir() => "it is a folder",
-            _ => return Ok(self),
-        };
-        Err(Error::io(cause).at(printable(&self.path.display().to_string())))
     }
 
     pub fn save(&self, pattern: &Pattern, progress: &Progress) -> Result<Vec<String>> {
