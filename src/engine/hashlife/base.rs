@@ -7,14 +7,14 @@ use fearless_simd::{Simd, SimdBase};
 
 use super::store::{EMPTY, Halt, Id, Store};
 use crate::engine::kernel::{
-    Kernel, Lanes, MOST_LANES, Stride, WINDOW_SIDE, Window, Workspace, dispatch, is_worth_stacking, transposed,
+    Kernel, Lanes, MOST_LANES, Stride, Window, Workspace, dispatch, is_worth_stacking, transposed,
 };
 use crate::engine::slab::prefetch;
 use crate::pattern::node::{LEAF_SIDE, Rows};
 
 /// The generations in which the border of a window spoils all but a leaf in its middle.
 pub(super) const BASE_GENERATIONS: usize = LEAF_SIDE / 2;
-const MIDDLE: Range<usize> = BASE_GENERATIONS..WINDOW_SIDE - BASE_GENERATIONS;
+const MIDDLE: Range<usize> = BASE_GENERATIONS..BASE_GENERATIONS + LEAF_SIDE;
 
 pub(super) struct BaseCase {
     kernel: Arc<Kernel>,
@@ -77,7 +77,7 @@ impl BaseCase {
             occupied |= self.workspace.stack(
                 simd,
                 plane,
-                0..WINDOW_SIDE / V::LEN,
+                0..2 * LEAF_SIDE / V::LEN,
                 #[inline(always)]
                 |lane, block| V::load(simd, &self.windows[lane].0, block),
             );

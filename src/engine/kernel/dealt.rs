@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::lanes::{Lanes, square_of, transposed};
-use super::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
+use super::{Kernel, Stride, WINDOW_HEIGHT, Workspace, dispatch};
 
 impl Kernel {
     /// Advances some rows of the workspace's window, and perhaps a few beside them. All beyond is
@@ -31,8 +31,8 @@ impl Kernel {
         stride: Stride,
     ) {
         let Workspace { window, scratch } = workspace;
-        let count = rows.len().div_ceil(V::LEN).clamp(1, WINDOW_SIDE / V::LEN);
-        let (first, blocks) = (rows.start.min(WINDOW_SIDE - count * V::LEN), count.div_ceil(V::LEN));
+        let count = rows.len().div_ceil(V::LEN).clamp(1, WINDOW_HEIGHT / V::LEN);
+        let (first, blocks) = (rows.start.min(WINDOW_HEIGHT - count * V::LEN), count.div_ceil(V::LEN));
         let planes = &mut window[..self.planes];
         for (plane, column) in planes.iter().zip(&mut scratch.columns) {
             for block in 0..blocks {

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use fearless_simd::{Simd, SimdInt};
+use fearless_simd::{Simd, SimdInt, SimdMask};
 
 pub(in crate::engine) const MOST_LANES: usize = 8;
 
@@ -16,6 +16,12 @@ pub(in crate::engine) trait Lanes<S: Simd>: SimdInt<S, Element = u64> {
     #[inline(always)]
     fn store(self, rows: &mut [u64], index: usize) {
         self.store_slice(&mut rows[index * Self::LEN..][..Self::LEN]);
+    }
+
+    /// A bit for each row that has cells, given which vector of a window this is.
+    #[inline(always)]
+    fn occupied_rows(self, index: usize) -> u128 {
+        u128::from((!self.simd_eq(0)).to_bitmask()) << (index * Self::LEN)
     }
 
     /// Each cell's neighbour to the west.

@@ -1,4 +1,4 @@
-//! The bit-parallel core that both fast engines share: it advances bands of rows in 64 × 64 windows.
+//! The bit-parallel core that both fast engines share: it advances bands of rows in windows 64 cells wide.
 //!
 //! A row is one `u64`, so a shift by one brings every cell its sideways neighbour. The rows are put into a
 //! column of vectors such that each vector holds the rows just below those of the one before it, so vertical
@@ -28,13 +28,14 @@ pub(super) use lanes::{Lanes, MOST_LANES, transposed};
 pub(crate) use simd_level::SimdLevel;
 pub(super) use simd_level::dispatch;
 
-pub(crate) const WINDOW_SIDE: usize = 64;
+pub(super) const WINDOW_WIDTH: usize = 64;
+pub(super) const WINDOW_HEIGHT: usize = 112;
 
 /// One bit of the state of each cell in a window. Bit x of row y is the cell (x, y). The spare rows at the
 /// end let a whole vector be read from any row.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Window(pub [u64; WINDOW_SIDE + MOST_LANES]);
+pub(crate) struct Window(pub [u64; WINDOW_HEIGHT + MOST_LANES]);
 
 /// A window for each bit of the state.
 pub(crate) type Planes = [Window; 8];
@@ -42,7 +43,7 @@ pub(crate) type Planes = [Window; 8];
 /// Vectors of rows, from the top down.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Column([u64; (WINDOW_SIDE + 1) * MOST_LANES]);
+struct Column([u64; (WINDOW_HEIGHT + 1) * MOST_LANES]);
 
 struct Scratch {
     /// One for each bit of the state.
@@ -66,8 +67,8 @@ impl Workspace {
 
 /// The rows within `reach` of any whose bit is set, as far as they lie in `limits`.
 #[inline(always)]
-pub(super) fn near(rows: u64, reach: usize, limits: Range<usize>) -> Range<usize> {
-    let (first, end) = (rows.trailing_zeros() as usize, WINDOW_SIDE - rows.leading_zeros() as usize);
+pub(super) fn near(rows: u128, reach: usize, limits: Range<usize>) -> Range<usize> {
+    let (first, end) = (rows.trailing_zeros() as usize, (u128::BITS - rows.leading_zeros()) as usize);
     first.saturating_sub(reach).max(limits.start)..(end + reach).min(limits.end)
 }
 

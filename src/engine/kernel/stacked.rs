@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, SimdMask};
 
 use super::lanes::{Lanes, square_of, transposed};
-use super::{Column, Kernel, MOST_LANES, Stride, WINDOW_SIDE, Workspace, near};
+use super::{Column, Kernel, MOST_LANES, Stride, WINDOW_HEIGHT, Workspace, near};
 
 impl Workspace {
     /// Fills some blocks of a plane, given `rows(window, block)`. Gives a bit for each row that has cells.
@@ -19,15 +19,15 @@ impl Workspace {
         plane: usize,
         blocks: Range<usize>,
         rows: impl Fn(usize, usize) -> V,
-    ) -> u64 {
+    ) -> u128 {
         let (column, mut occupied) = (&mut self.scratch.columns[plane].0, 0);
-        for block in blocks.start..blocks.end.min(WINDOW_SIDE / V::LEN) {
+        for block in blocks.start..blocks.end.min(WINDOW_HEIGHT / V::LEN) {
             let (mut square, mut any) = ([V::splat(simd, 0); MOST_LANES], V::splat(simd, 0));
             for (lane, place) in square[..V::LEN].iter_mut().enumerate() {
                 *place = rows(lane, block);
                 any |= *place;
             }
-            occupied |= (!any.simd_eq(0)).to_bitmask() << (block * V::LEN);
+            occupied |= any.occupied_rows(block);
             for (row, vector) in transposed(simd, square)[..V::LEN].iter().enumerate() {
                 vector.store(column, block * V::LEN + row);
             }
@@ -55,12 +55,12 @@ impl Kernel {
         simd: S,
         workspace: &mut Workspace,
         kept: Range<usize>,
-        occupied: u64,
+        occupied: u128,
         stride: Stride,
     ) {
         /// Looking for empty rows costs about as much as computing a few.
         const GENERATIONS_PER_LOOK: usize = 4;
-        let (scratch, mut rows) = (&mut workspace.scratch, near(occupied, 0, 0..WINDOW_SIDE));
+        let (scratch, mut rows) = (&mut workspace.scratch, near(occupied, 0, 0..WINDOW_HEIGHT));
         for (done, odd) in stride.parities().enumerate() {
             if done > 0 && done % GENERATIONS_PER_LOOK == 0 {
                 rows = match &scratch.columns[..self.planes] {

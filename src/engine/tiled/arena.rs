@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 
 use super::edge::Edge;
-use super::visit::{Spread, Visit};
-use super::{HALO, TILE_SIDE, TileRows};
+use super::outline::{Outline, Stripes};
+use super::visit::Visit;
+use super::{TILE_HEIGHT, TILE_WIDTH, TileRows};
 use crate::engine::slab::Slab;
 use crate::engine::{Control, OutOfMemory};
 use crate::error::Result;
@@ -32,12 +33,12 @@ pub(super) struct Tile {
 
 /// The cells that belong to the tile at a place.
 pub(super) fn area_of((column, row): Position) -> Rect {
-    let side = TILE_SIDE as i64;
-    Rect { left: column * side, top: row * side, right: column * side + side - 1, bottom: row * side + side - 1 }
+    let (left, top) = (column * TILE_WIDTH as i64, row * TILE_HEIGHT as i64);
+    Rect { left, top, right: left + TILE_WIDTH as i64 - 1, bottom: top + TILE_HEIGHT as i64 - 1 }
 }
 
 pub(super) fn place_of((x, y): Position) -> Position {
-    (x.div_euclid(TILE_SIDE as i64), y.div_euclid(TILE_SIDE as i64))
+    (x.div_euclid(TILE_WIDTH as i64), y.div_euclid(TILE_HEIGHT as i64))
 }
 
 fn beside((column, row): Position, direction: usize) -> Position {
@@ -71,15 +72,22 @@ pub(super) struct Arena {
     vacant: Vec<u32>,
     /// One byte for each `TILES_PER_FLAG` tiles, set if any may be awake. Setting a byte waits for nothing, unlike a bit.
     flags: Vec<[u8; 8]>,
-    /// For each tile, the rows of its window that have changed. It is awake if there are any.
-    stirred: Vec<u64>,
+    /// For each tile, the parts of its window that have changed. It is awake if there are any.
+    stirred: Vec<Stripes>,
 }
 
 impl Arena {
     pub fn new(planes: usize, topology: Topology) -> Result<Self, OutOfMemory> {
         let buffer = || Slab::zeroed(FIRST_CAPACITY * planes);
         let tiles = Tiles { records: vec![Tile::default()], by_place: HashMap::new(), front: buffer()?, planes };
-        Ok(Self { tiles, back: buffer()?, topology, vacant: Vec::new(), flags: vec![[0; 8]], stirred: vec![0] })
+        Ok(Self {
+            tiles,
+            back: buffer()?,
+            topology,
+            vacant: Vec::new(),
+            flags: vec![[0; 8]],
+            stirred: vec![Stripes::NONE],
+        })
     }
 
     pub fn clear(&mut self) -> Result<(), OutOfMemory> {
@@ -89,8 +97,8 @@ impl Arena {
             return Ok(());
         }
         // A soup search clears thousands of times a second, which is too often to ask the system for memory.
-        self.tiles.front[..used].fill([0; TILE_SIDE]);
-        self.back[..used].fill([0; TILE_SIDE]);
+        self.tiles.front[..used].fill([0; TILE_HEIGHT]);
+        self.back[..used].fill([0; TILE_HEIGHT]);
         self.tiles.records.truncate(1);
         self.tiles.by_place.clear();
         self.vacant.clear();
@@ -175,9 +183,13 @@ impl Arena {
             self.back.grow(len)?;
         }
         self.tiles.records.push(Tile::default());
-        self.stirred.push(0);
+        self.stirred.push(Stripes::NONE);
         self.flags.resize(self.flags.len().max(tile / TILES_PER_FLAG / 8 + 1), [0; 8]);
         Ok(tile as u32)
+    }
+
+    fn is_in_use(&self, tile: u32) -> bool {
+        self.tiles.records[tile as usize].links[SELF] == tile
     }
 
     /// Frees a tile whose two buffers are empty.
@@ -189,34 +201,36 @@ impl Arena {
     }
 
     #[inline(always)]
-    fn wake(&mut self, tile: u32, rows: u64) {
-        self.stirred[tile as usize] |= rows;
+    fn wake(&mut self, tile: u32, stripes: Stripes) {
+        self.stirred[tile as usize].0 |= stripes.0;
         self.flags.as_flattened_mut()[tile as usize / TILES_PER_FLAG] = 1;
     }
 
     /// Wakes the tiles whose windows hold any of a tile's changed cells.
     #[inline(always)]
-    fn wake_around(&mut self, tile: u32, changed: Spread, control: &Control) -> Result<()> {
-        const WEST: u64 = ((1 << HALO) - 1) << HALO;
-        const EAST: u64 = WEST << (TILE_SIDE - HALO);
-        if changed.rows == 0 {
+    fn wake_around(&mut self, tile: u32, changed: Outline, control: &Control) -> Result<()> {
+        if changed.0[1] == Stripes::NONE {
             return Ok(());
         }
-        let in_windows = [changed.rows << TILE_SIDE, changed.rows, changed.rows >> TILE_SIDE];
-        let across = u64::from(changed.columns & WEST != 0) | 0b010 | u64::from(changed.columns & EAST != 0) << 2;
-        let down = u64::from(in_windows[0] != 0) | 0b001_000 | u64::from(in_windows[2] != 0) << 6;
-        for direction in set_bits(across * down) {
+        let (mut seen, mut directions) = ([Stripes::NONE; 9], 0);
+        for (column, stripes) in changed.0.into_iter().enumerate() {
+            for (row, stripes) in stripes.in_windows().into_iter().enumerate() {
+                seen[3 * row + column] = stripes;
+                directions |= u64::from(stripes != Stripes::NONE) << (3 * row + column);
+            }
+        }
+        for direction in set_bits(directions) {
             let record = &self.tiles.records[tile as usize];
             let neighbour = match record.links[direction] {
                 VOID => self.find_or_add(beside(record.place, direction), control)?,
                 neighbour => neighbour,
             };
-            self.wake(neighbour, in_windows[direction / 3]);
+            self.wake(neighbour, seen[direction]);
         }
         if let Some(edge) = &self.tiles.records[tile as usize].edge {
             for place in edge.partners.clone() {
                 let partner = self.find_or_add(place, control)?;
-                self.wake(partner, u64::MAX);
+                self.wake(partner, Stripes::ALL);
             }
         }
         Ok(())
@@ -228,27 +242,30 @@ impl Arena {
             if tile % 4096 == 0 {
                 control.poll()?;
             }
-            if self.tiles.records[tile as usize].links[SELF] == tile {
-                let mut cells = Spread::default();
+            if self.is_in_use(tile) {
+                let mut cells = Outline::default();
                 (0..self.tiles.planes).for_each(|plane| cells.include(self.tiles.rows(tile, plane)));
-                self.wake(tile, u64::MAX);
+                self.wake(tile, Stripes::ALL);
                 self.wake_around(tile, cells, control)?;
             }
         }
         Ok(())
     }
 
-    /// Lists the tiles that are awake, in order, and lets all sleep.
+    /// Lists a visit for each stirred part of each tile, in order, and lets all sleep.
     pub fn take_awake(&mut self, visits: &mut Vec<Visit>) {
         visits.clear();
-        self.stirred[VOID as usize] = 0;
+        self.stirred[VOID as usize] = Stripes::NONE;
         for (index, flags) in self.flags.iter_mut().enumerate() {
             for bit in set_bits(u64::from_le_bytes(std::mem::take(flags))) {
                 let first = (8 * index + bit / 8) * TILES_PER_FLAG;
                 let stirred = self.stirred[first..].iter().take(TILES_PER_FLAG);
-                let awake = stirred.enumerate().fold(0, |awake, (bit, &rows)| awake | u64::from(rows != 0) << bit);
+                let awake =
+                    stirred.enumerate().fold(0, |awake, (bit, stripes)| awake | u64::from(stripes.0 != 0) << bit);
                 for tile in set_bits(awake).map(|bit| first + bit) {
-                    visits.push(Visit::new(tile as u32, std::mem::take(&mut self.stirred[tile])));
+                    while self.stirred[tile] != Stripes::NONE {
+                        visits.push(Visit::new(tile as u32, self.stirred[tile].take_first_run()));
+                    }
                 }
             }
         }
@@ -267,8 +284,9 @@ impl Arena {
         }
         for &Visit { tile, seems_empty, .. } in visits {
             let planes = tile as usize * self.tiles.planes..(tile as usize + 1) * self.tiles.planes;
-            let is_empty = |buffer: &[TileRows]| buffer[planes.clone()].iter().all(|rows| *rows == [0; TILE_SIDE]);
-            if seems_empty & (self.stirred[tile as usize] == 0) && is_empty(&self.back) && is_empty(&self.tiles.front) {
+            let is_empty = |buffer: &[TileRows]| buffer[planes.clone()].iter().all(|rows| *rows == [0; TILE_HEIGHT]);
+            let may_go = seems_empty & (self.stirred[tile as usize] == Stripes::NONE);
+            if may_go && self.is_in_use(tile) && is_empty(&self.back) && is_empty(&self.tiles.front) {
                 self.remove(tile);
             }
         }

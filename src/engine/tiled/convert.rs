@@ -1,7 +1,7 @@
-//! Copies cells between a tree's 32 × 32 leaves and the 48 × 48 tiles.
+//! Copies cells between a tree's 32 × 32 leaves and the 48 × 96 tiles.
 
 use super::arena::{Arena, area_of, place_of};
-use super::{HALO, INTERIOR, TILE_SIDE};
+use super::{HALO, INTERIOR, TILE_HEIGHT};
 use crate::engine::Control;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -11,8 +11,8 @@ use crate::pattern::{Cells, Mosaic};
 impl Arena {
     /// Adds cells to the front buffer.
     pub fn write(&mut self, cells: &Cells, control: &Control) -> Result<()> {
-        // No tile touches more than nine leaves, so a pattern that is far too large is refused at once.
-        control.check_memory(u128::from(cells.occupied().leaves() / 9) * self.bytes_per_tile() as u128)?;
+        // No tile touches more than twelve leaves, so a pattern that is far too large is refused at once.
+        control.check_memory(u128::from(cells.occupied().leaves() / 12) * self.bytes_per_tile() as u128)?;
         for (count, block) in cells.blocks().enumerate() {
             if count % 1024 == 1023 {
                 control.poll()?;
@@ -39,25 +39,22 @@ impl Arena {
         Ok(())
     }
 
-    /// Two tiles span three leaves, so each square of four tiles is cut into nine.
+    /// Two tiles side by side are cut into three leaves by three.
     pub fn read(&self) -> Cells {
-        let mut squares: Vec<_> = self.tiles.by_place.keys().map(|&(column, row)| (row >> 1, column >> 1)).collect();
-        squares.sort_unstable();
-        squares.dedup();
+        let mut pairs: Vec<_> = self.tiles.by_place.keys().map(|&(column, row)| (row, column >> 1)).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
         let mut mosaic = Mosaic::default();
-        for (row, column) in squares {
-            let tiles = [0, 1, 2, 3].map(|index| self.tiles.at((2 * column + index % 2, 2 * row + index / 2)));
+        for (row, column) in pairs {
+            let pair = [0, 1].map(|index| self.tiles.at((2 * column + index, row)));
             for plane in 0..self.tiles.planes {
-                let mut strips = [[0u32; 2 * TILE_SIDE]; 3];
-                for half in 0..2 {
-                    let (west, east) =
-                        (self.tiles.rows(tiles[2 * half], plane), self.tiles.rows(tiles[2 * half + 1], plane));
-                    for y in 0..TILE_SIDE {
-                        let (west, east) = (west[y] >> HALO, east[y] >> HALO);
-                        strips[0][half * TILE_SIDE + y] = west as u32;
-                        strips[1][half * TILE_SIDE + y] = (west >> 32 | east << 16) as u32;
-                        strips[2][half * TILE_SIDE + y] = (east >> 16) as u32;
-                    }
+                let ([west, east], mut strips) =
+                    (pair.map(|tile| self.tiles.rows(tile, plane)), [[0u32; TILE_HEIGHT]; 3]);
+                for y in 0..TILE_HEIGHT {
+                    let (west, east) = (west[y] >> HALO, east[y] >> HALO);
+                    strips[0][y] = west as u32;
+                    strips[1][y] = (west >> 32 | east << 16) as u32;
+                    strips[2][y] = (east >> 16) as u32;
                 }
                 for (strip, x) in strips.iter().zip(3 * column..) {
                     let leaves: &[Rows] = strip.as_chunks().0;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::arena::{area_of, place_of};
 use super::pass::Pass;
-use super::{HALO, INTERIOR, TILE_SIDE};
-use crate::engine::kernel::{Stride, WINDOW_SIDE, Window, Workspace};
+use super::{HALO, INTERIOR, TILE_HEIGHT};
+use crate::engine::kernel::{Stride, WINDOW_HEIGHT, WINDOW_WIDTH, Window, Workspace};
 use crate::geometry::{Position, Rect};
 use crate::rule::Topology;
 
@@ -19,7 +19,7 @@ impl Mask {
     fn new(window: Rect, rect: Rect) -> Self {
         let Some(part) = window.intersection(rect) else { return Self { columns: 0, rows: 0..0 } };
         let top = (part.top - window.top) as usize;
-        let columns = u64::MAX >> (WINDOW_SIDE as u64 - part.width()) << (part.left - window.left);
+        let columns = u64::MAX >> (WINDOW_WIDTH as u64 - part.width()) << (part.left - window.left);
         Self { columns, rows: top..top + part.height() as usize }
     }
 
@@ -100,13 +100,14 @@ impl Edge {
                 }
             }
         }
+        let rows = self.grid.rows.start.saturating_sub(1)..(self.grid.rows.end + 1).min(WINDOW_HEIGHT);
         for odd in pass.stride.parities() {
-            pass.kernel.advance(workspace, 0..WINDOW_SIDE, Stride { generations: 1, odd });
+            pass.kernel.advance(workspace, rows.clone(), Stride { generations: 1, odd });
             workspace.window[..planes].iter_mut().for_each(|window| self.grid.apply(window));
         }
         self.within_limit.as_ref().is_some_and(|within| {
             let strays =
-                |window: &Window| (HALO..HALO + TILE_SIDE).any(|y| window.0[y] & INTERIOR & !within.row(y) != 0);
+                |window: &Window| (HALO..HALO + TILE_HEIGHT).any(|y| window.0[y] & INTERIOR & !within.row(y) != 0);
             workspace.window[..planes].iter().any(strays)
         })
     }

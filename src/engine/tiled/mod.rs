@@ -10,6 +10,7 @@
 mod arena;
 mod convert;
 mod edge;
+mod outline;
 mod pass;
 mod visit;
 
@@ -19,7 +20,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::kernel::{Kernel, Stride, WINDOW_SIDE, Workspace, dispatch};
+use super::kernel::{Kernel, Stride, WINDOW_HEIGHT, WINDOW_WIDTH, Workspace, dispatch};
 use super::{Control, Engine, Options};
 use crate::error::{Error, Result};
 use crate::pattern::Cells;
@@ -30,19 +31,20 @@ use visit::Visit;
 
 /// The width of the border, and so the most generations in a pass.
 const HALO: usize = 8;
-const TILE_SIDE: usize = WINDOW_SIDE - 2 * HALO;
+const TILE_WIDTH: usize = WINDOW_WIDTH - 2 * HALO;
+const TILE_HEIGHT: usize = WINDOW_HEIGHT - 2 * HALO;
 /// The bits of a row that belong to the tile. The rest are stored as zero.
-const INTERIOR: u64 = ((1 << TILE_SIDE) - 1) << HALO;
+const INTERIOR: u64 = ((1 << TILE_WIDTH) - 1) << HALO;
 
-type TileRows = [u64; TILE_SIDE];
+type TileRows = [u64; TILE_HEIGHT];
 
 /// About a millisecond of work.
-const VISITS_PER_STEP: usize = 4096;
+const VISITS_PER_STEP: usize = 3000;
 /// With fewer tiles awake, waking other threads costs more than it saves.
-const LEAST_SHARED_VISITS: usize = 128;
+const LEAST_SHARED_VISITS: usize = 96;
 
 /// With more tiles awake than this, they leave the cache between one pass and the next.
-const MOST_CACHED_VISITS: usize = 1500;
+const MOST_CACHED_VISITS: usize = 750;
 
 pub(crate) struct Tiled {
     kernel: Arc<Kernel>,

@@ -4,7 +4,7 @@ use fearless_simd::{Simd, SimdBase};
 
 use super::arena::Tiles;
 use super::visit::Visit;
-use super::{TILE_SIDE, TileRows};
+use super::{TILE_HEIGHT, TileRows};
 use crate::engine::Control;
 use crate::engine::kernel::{Kernel, MOST_LANES, Stride, Workspace, dispatch, is_worth_stacking};
 use crate::engine::slab::prefetch;
@@ -61,8 +61,8 @@ impl Pass<'_> {
         if visits.len() <= share + 1 {
             return WORKSPACE.with_borrow_mut(|workspace| self.visit_all(visits, back, first_tile, workspace));
         }
-        let (early, late) = visits.split_at_mut(visits.len() / 2);
-        let first_late_tile = late[0].tile;
+        let first_late_tile = visits[visits.len() / 2].tile;
+        let (early, late) = visits.split_at_mut(visits.partition_point(|visit| visit.tile < first_late_tile));
         let (early_back, late_back) = back.split_at_mut((first_late_tile - first_tile) as usize * self.tiles.planes);
         let (early, late) = rayon::join(
             || self.visit_in_parallel(early, early_back, first_tile, share),
@@ -102,7 +102,7 @@ impl Pass<'_> {
         const LOOK_AHEAD: usize = 8;
         let lanes = S::u64s::LEN;
         let mut turn = Turn { visits, back, first_tile, workspace };
-        let mut waiting = [Group::default(); TILE_SIDE / 2 + 1];
+        let mut waiting = [Group::default(); TILE_HEIGHT / 2 + 1];
         for index in 0..turn.visits.len() {
             if let Some(later) = turn.visits.get(index + LOOK_AHEAD).filter(|_| self.outgrows_cache) {
                 self.prefetch(later.tile, &turn.back[(later.tile - first_tile) as usize * self.tiles.planes]);
@@ -112,13 +112,13 @@ impl Pass<'_> {
                 self.visit_group(simd, &mut turn, Group { members: [index as u16; _], len: 1 }, 0);
                 continue;
             }
-            let height = visit.stale_vectors(self.stride.generations, lanes).len();
+            let height = visit.stirred.reach(self.stride.generations, lanes).len();
             if waiting[height].add(index as u16) == lanes {
                 self.visit_group(simd, &mut turn, std::mem::take(&mut waiting[height]), height);
             }
         }
         let (mut mixed, mut tallest) = (Group::default(), 0);
-        for (height, group) in waiting[..=TILE_SIDE / lanes].iter().enumerate().rev() {
+        for (height, group) in waiting[..=TILE_HEIGHT / lanes].iter().enumerate().rev() {
             for &index in group.members() {
                 tallest = if mixed.len == 0 { height } else { tallest };
                 if mixed.add(index) == lanes {
@@ -151,7 +151,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn prefetch(&self, tile: u32, back: &TileRows) {
         let [.., own, east, _, south, _] = self.tiles.records[tile as usize].links;
-        for line in (0..TILE_SIDE).step_by(8) {
+        for line in (0..TILE_HEIGHT).step_by(8) {
             [self.tiles.rows(own, 0), self.tiles.rows(east, 0), back]
                 .into_iter()
                 .for_each(|rows| prefetch(&rows[line]));

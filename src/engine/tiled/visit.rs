@@ -1,52 +1,28 @@
 //! A tile's turn in a pass: gather its window, run the kernel, write back and note what changed.
 
-use std::ops::Range;
-
 use fearless_simd::{Select, Simd, SimdMask};
 
 use super::arena::Tiles;
+use super::outline::{Outline, SEEN_FROM, Stripes};
 use super::pass::{Pass, Turn};
-use super::{HALO, INTERIOR, TILE_SIDE, TileRows};
+use super::{HALO, INTERIOR, TILE_HEIGHT, TILE_WIDTH, TileRows};
 use crate::engine::kernel::{Lanes, MOST_LANES, near, transposed};
-
-/// Some cells of a tile, in outline: one bit for each row and each column of its window that has any.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spread {
-    pub rows: u64,
-    pub columns: u64,
-}
-
-impl Spread {
-    pub fn include(&mut self, rows: &TileRows) {
-        for (y, &row) in rows.iter().enumerate() {
-            self.rows |= u64::from(row != 0) << (HALO + y);
-            self.columns |= row;
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Visit {
     pub tile: u32,
-    /// The rows of the tile's window that differ from two passes ago.
-    pub stirred: u64,
+    /// The part of the tile's window that differs from two passes ago.
+    pub stirred: Stripes,
     /// What the visit found: the cells that now differ from two passes ago.
-    pub changed: Spread,
+    pub changed: Outline,
     /// Whether the rows that the visit looked at are empty.
     pub seems_empty: bool,
     pub past_limit: bool,
 }
 
 impl Visit {
-    pub fn new(tile: u32, stirred: u64) -> Self {
-        Self { tile, stirred, changed: Spread::default(), seems_empty: true, past_limit: false }
-    }
-
-    /// The vectors of the window that are the tile's own and that a change can reach in so many generations.
-    #[inline(always)]
-    pub fn stale_vectors(&self, generations: usize, lanes: usize) -> Range<usize> {
-        let rows = near(self.stirred, generations, HALO..HALO + TILE_SIDE);
-        rows.start / lanes..rows.end.div_ceil(lanes)
+    pub fn new(tile: u32, stirred: Stripes) -> Self {
+        Self { tile, stirred, changed: Outline::default(), seems_empty: true, past_limit: false }
     }
 }
 
@@ -64,9 +40,9 @@ impl<'a> Surroundings<'a> {
 
     #[inline(always)]
     fn window_vector<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> V {
-        let (halo, side) = (HALO / V::LEN, TILE_SIDE / V::LEN);
+        let (halo, side) = (HALO / V::LEN, TILE_HEIGHT / V::LEN);
         // In a byte, the division is one multiplication.
-        let from_top = (index % (2 * halo + side) + side - halo) as u8;
+        let from_top = (index + side - halo) as u8;
         self.band_vector(simd, (from_top / side as u8).into(), (from_top % side as u8).into())
     }
 
@@ -74,18 +50,13 @@ impl<'a> Surroundings<'a> {
     #[inline(always)]
     fn band_vector<S: Simd, V: Lanes<S>>(&self, simd: S, band: usize, index: usize) -> V {
         let [west, middle, east] = self.0.as_chunks().0[band];
-        V::load(simd, west, index) >> TILE_SIDE as u32
+        V::load(simd, west, index) >> TILE_WIDTH as u32
             | V::load(simd, middle, index)
-            | V::load(simd, east, index) << TILE_SIDE as u32
+            | V::load(simd, east, index) << TILE_WIDTH as u32
     }
 }
 
-const NOWHERE: Surroundings = Surroundings([&[0; TILE_SIDE]; 9]);
-
-#[inline(always)]
-fn occupied_rows<S: Simd, V: Lanes<S>>(rows: V, index: usize) -> u64 {
-    (!rows.simd_eq(0)).to_bitmask() << (index * V::LEN)
-}
+const NOWHERE: Surroundings = Surroundings([&[0; TILE_HEIGHT]; 9]);
 
 impl Pass<'_> {
     /// Computes `height` vectors of each tile of a group, one tile to a lane. A tile may stand in several lanes.
@@ -101,8 +72,8 @@ impl Pass<'_> {
         let (mut tiles, mut firsts) = ([0; MOST_LANES], [0; MOST_LANES]);
         for lane in 0..V::LEN {
             let visit = &turn.visits[usize::from(group[lane])];
-            let stale = visit.stale_vectors(self.stride.generations, V::LEN);
-            (tiles[lane], firsts[lane]) = (visit.tile, stale.start.min((HALO + TILE_SIDE) / V::LEN - height));
+            let stale = visit.stirred.reach(self.stride.generations, V::LEN);
+            (tiles[lane], firsts[lane]) = (visit.tile, stale.start.min((HALO + TILE_HEIGHT) / V::LEN - height));
         }
 
         let (mut around, mut occupied) = ([NOWHERE; MOST_LANES], 0);
@@ -133,26 +104,27 @@ impl Pass<'_> {
 
         // The old rows are stacked too, so that each lane sums up its own tile.
         let (nothing, back) = (V::splat(simd, 0), turn.back.as_flattened_mut());
-        let [mut changed_rows, mut changed_columns, mut any] = [nothing; 3];
+        let (mut changed, mut any) = ([nothing; 3], nothing);
         for plane in 0..planes {
             let mut places = [0; MOST_LANES];
             for lane in 0..V::LEN {
                 let rows = (tiles[lane] - turn.first_tile) as usize * planes + plane;
-                places[lane] = rows * (TILE_SIDE / V::LEN) + firsts[lane] - HALO / V::LEN;
+                places[lane] = rows * (TILE_HEIGHT / V::LEN) + firsts[lane] - HALO / V::LEN;
             }
-            let mut row_bit = V::splat(simd, 1);
             for block in 0..height {
                 let (mut new, mut old) =
                     (turn.workspace.stacked_block::<S, V>(simd, plane, margin + block), [nothing; _]);
                 for lane in 0..V::LEN {
                     old[lane] = V::load(simd, back, places[lane] + block);
                 }
+                let (mut changes, block_bit) = (nothing, V::splat(simd, 1 << block));
                 for (new, old) in new[..V::LEN].iter_mut().zip(transposed(simd, old)) {
                     *new &= INTERIOR;
-                    changed_rows |= new.simd_eq(old).select(nothing, row_bit);
-                    changed_columns |= *new ^ old;
+                    changes |= *new ^ old;
                     any |= *new;
-                    row_bit <<= 1;
+                }
+                for (changed, columns) in changed.iter_mut().zip(SEEN_FROM) {
+                    *changed |= (changes & columns).simd_eq(0).select(nothing, block_bit);
                 }
                 for (rows, place) in transposed(simd, new)[..V::LEN].iter().zip(places) {
                     rows.store(back, place + block);
@@ -161,8 +133,10 @@ impl Pass<'_> {
         }
         for lane in 0..V::LEN {
             let visit = &mut turn.visits[usize::from(group[lane])];
-            let rows = changed_rows[lane] << (firsts[lane] * V::LEN);
-            (visit.changed, visit.seems_empty) = (Spread { rows, columns: changed_columns[lane] }, any[lane] == 0);
+            for (stripes, blocks) in visit.changed.0.iter_mut().zip(changed) {
+                *stripes = Stripes::of_vectors(blocks[lane] << firsts[lane], V::LEN);
+            }
+            visit.seems_empty = any[lane] == 0;
         }
     }
 
@@ -172,15 +146,15 @@ impl Pass<'_> {
         let (visit, generations) = (&mut turn.visits[usize::from(index)], self.stride.generations);
         let (planes, margin) = (self.tiles.planes, generations.div_ceil(V::LEN));
         let edge = &self.tiles.records[visit.tile as usize].edge;
-        let whole = HALO / V::LEN..(HALO + TILE_SIDE) / V::LEN;
-        let kept = if edge.is_some() { whole } else { visit.stale_vectors(generations, V::LEN) };
+        let whole = HALO / V::LEN..(HALO + TILE_HEIGHT) / V::LEN;
+        let kept = if edge.is_some() { whole } else { visit.stirred.reach(generations, V::LEN) };
         let (read, mut around, mut occupied) = (kept.start - margin..kept.end + margin, NOWHERE, 0);
         for (plane, window) in turn.workspace.window[..planes].iter_mut().enumerate() {
             around.gather(self.tiles, visit.tile, plane);
             for index in read.clone() {
                 let rows = around.window_vector::<S, V>(simd, index);
                 rows.store(&mut window.0, index);
-                occupied |= occupied_rows(rows, index);
+                occupied |= rows.occupied_rows(index);
             }
         }
         if let Some(edge) = edge {
@@ -191,18 +165,19 @@ impl Pass<'_> {
         }
 
         let back = &mut turn.back[(visit.tile - turn.first_tile) as usize * planes..][..planes];
-        let [mut changed_columns, mut any] = [V::splat(simd, 0); 2];
+        let (mut changed, mut any) = ([0; 3], V::splat(simd, 0));
         for (window, back) in turn.workspace.window.iter().zip(back) {
             for index in kept.clone() {
                 let (rows, in_tile) = (V::load(simd, &window.0, index) & INTERIOR, index - HALO / V::LEN);
                 let changes = rows ^ V::load(simd, back, in_tile);
                 rows.store(back, in_tile);
-                visit.changed.rows |= occupied_rows(changes, index);
-                changed_columns |= changes;
+                for (changed, columns) in changed.iter_mut().zip(SEEN_FROM) {
+                    *changed |= u64::from(!(changes & columns).simd_eq(0).all_true()) << index;
+                }
                 any |= rows;
             }
         }
-        visit.changed.columns = changed_columns.as_slice().iter().fold(0, |any, lane| any | lane);
+        visit.changed = Outline(changed.map(|vectors| Stripes::of_vectors(vectors, V::LEN)));
         visit.seems_empty = any.simd_eq(0).all_true();
     }
 }
