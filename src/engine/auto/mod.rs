@@ -1,8 +1,11 @@
 //! Chooses between the two fast engines by measuring them.
 //!
-//! One engine leads. Now and then the other gets a copy of the cells and a short trial, and takes over if it
-//! proves quicker. Lost trials are held to a small share of the time spent, plus a smaller share of the time
-//! that the tiles would still need, since HashLife's gains come only after it has learnt the pattern.
+//! One engine leads. Now and then the other gets a copy of the cells and a trial, and takes over if it proves quicker.
+//! Lost trials are held to a small share of the time spent, plus a share of the time that the tiles would still
+//! need. HashLife gets the benefit of the doubt: its gains come only after it has learnt the pattern, and while
+//! chaos makes it a few times slower than the tiles, order can make it a million times quicker.
+
+mod trend;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,18 +19,21 @@ use super::{Control, Engine, Tiled};
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Cells;
 
+use trend::Trend;
+
 const SHARE_OF_SPENT: f64 = 0.03;
-const SHARE_OF_FORECAST: f64 = 0.007;
-const SHORTEST_TRIAL: f64 = 0.002;
+const SHARE_OF_FORECAST: f64 = 0.14;
+/// A soup's early pace says little about the time that it will take, and it has nothing for HashLife to learn yet.
+const SHARE_OF_FORECAST_WHILE_BURNING_OUT: f64 = 0.005;
+/// HashLife leads unless it is this many times slower, while there is time left for it to gain.
+const BENEFIT_OF_DOUBT: f64 = 1.8;
+const SHORTEST_TRIAL: f64 = 0.0007;
 /// A trial shows no progress, so however distant the goal, it outlasts the time spent by no more than this.
 const LONGEST_FIRST_TRIAL: f64 = 0.5;
 /// Copying one leaf out of one engine and into the other, with time left to measure something.
 const TRIAL_SECONDS_PER_LEAF: f64 = 8e-6;
 /// The tiles cannot beat this, which is one tile's share of a generation.
 const QUICKEST_TILED_PACE: f64 = 30e-9;
-
-/// The first passes are slow: every tile is awake, and its memory is touched for the first time.
-const WARM_UP_GENERATIONS: f64 = 24.0;
 
 enum Contender {
     Tiled(Tiled),
@@ -56,13 +62,14 @@ struct Ledger {
     pace: f64,
     spent: f64,
     lost_in_trials: f64,
-    /// Each trial is longer than the last, so that one of them is long enough.
-    next_trial: f64,
+    /// The least budget that a trial is of use with.
+    shortest_trial: f64,
+    /// A second trial is of use only once the pattern has had time to change, so it waits until this much is spent.
+    next_trial_at: f64,
     /// The budget of the trial that the leader won. HashLife keeps the lead at least that long.
     granted: f64,
-    /// The generations that the tiles have run, and how many tiles were awake once their pace had settled.
-    covered: f64,
-    first_awake: Option<f64>,
+    /// Only known while the tiles lead.
+    trend: Trend,
 }
 
 pub(super) struct Auto {
@@ -112,23 +119,19 @@ impl Auto {
         })
     }
 
-    /// How many times slower the tiles will be after so many more generations. A pattern that has doubled is
-    /// taken to go on growing at the same rate.
-    fn growth_over(&self, generations: f64) -> f64 {
-        let (Contender::Tiled(tiles), Some(first_awake)) = (&self.leader, self.ledger.first_awake) else { return 1.0 };
-        let gained = 1.0 - first_awake / tiles.awake() as f64;
-        if gained > 0.5 { 1.0 + gained * generations / self.ledger.covered } else { 1.0 }
-    }
-
     /// How long a trial could be afforded now.
     fn trial_budget(&self, wanted: &BigUint) -> f64 {
-        let Ledger { pace, spent, lost_in_trials, first_awake, .. } = self.ledger;
+        let Ledger { pace, spent, lost_in_trials, ref trend, .. } = self.ledger;
         let (forecast, earned) = (pace * real(wanted), SHARE_OF_SPENT * spent - lost_in_trials);
         match self.leader {
-            Contender::Tiled(_) if first_awake.is_none() => 0.0,
+            _ if spent < self.ledger.next_trial_at => 0.0,
+            Contender::Tiled(_) if !trend.is_known() => 0.0,
             Contender::Tiled(_) => {
-                let growth = self.growth_over(real(wanted) / 2.0);
-                (earned + SHARE_OF_FORECAST * forecast * growth).min(forecast / 2.0).min(LONGEST_FIRST_TRIAL + spent)
+                let forecast = forecast * trend.growth_over(real(wanted) / 2.0);
+                let share =
+                    if trend.is_burning_out() { SHARE_OF_FORECAST_WHILE_BURNING_OUT } else { SHARE_OF_FORECAST };
+                // Some is kept for a later trial.
+                (0.6 * (earned + share * forecast)).min(forecast / 2.0).min(LONGEST_FIRST_TRIAL + spent)
             }
             Contender::HashLife(_) if pace < 3.0 * QUICKEST_TILED_PACE || spent < self.ledger.granted => 0.0,
             Contender::HashLife(_) => earned.min(0.1 + forecast / 2.0),
@@ -141,22 +144,18 @@ impl Auto {
         let memory = control.memory.saturating_sub(self.bytes());
         let control = Control { deadline: after(budget), memory, ..*control };
         let cells = self.cells();
-        let least_budget = least_trial_for(&cells);
-        let winner = (budget >= least_budget).then(|| self.race(&cells, wanted, &control)).flatten();
+        let shortest_trial = least_trial_for(&cells);
+        let winner = (budget >= shortest_trial).then(|| self.race(&cells, wanted, &control)).flatten();
+        let seconds = started.elapsed().as_secs_f64();
 
         let Some((rival, done, pace)) = winner else {
-            self.ledger.lost_in_trials += started.elapsed().as_secs_f64();
-            self.ledger.next_trial = least_budget.max(2.0 * budget);
+            self.ledger.lost_in_trials += seconds;
+            (self.ledger.shortest_trial, self.ledger.next_trial_at) =
+                (shortest_trial, 2.0 * self.ledger.spent + seconds / 2.0);
             return None;
         };
         self.leader = rival;
-        self.ledger = Ledger {
-            pace,
-            spent: started.elapsed().as_secs_f64(),
-            granted: budget,
-            next_trial: least_budget,
-            ..Ledger::default()
-        };
+        self.ledger = Ledger { pace, spent: seconds, granted: budget, shortest_trial, ..Ledger::default() };
         Some(done)
     }
 
@@ -170,11 +169,18 @@ impl Auto {
             let started = Instant::now();
             let Ok(generations) = rival.engine_mut().step(&(wanted - &done), control) else { break };
             pace = started.elapsed().as_secs_f64() / real(&generations);
-            comparable_pace = pace / self.growth_over(real(&done) + real(&generations) / 2.0);
+            comparable_pace = pace / self.ledger.trend.growth_over(real(&done) + real(&generations) / 2.0);
             done += generations;
         }
-        let finished_early = done == *wanted && !self.is_hashing();
-        (finished_early || self.is_beaten_by(comparable_pace, wanted)).then_some((rival, done, pace))
+        let (finished_early, has_time_to_gain) = (done == *wanted, &done * 4u8 < *wanted);
+        let wins = match self.leader {
+            Contender::HashLife(_) => self.is_beaten_by(comparable_pace, wanted),
+            Contender::Tiled(_) => {
+                finished_early
+                    || comparable_pace < self.ledger.pace * if has_time_to_gain { BENEFIT_OF_DOUBT } else { 1.0 }
+            }
+        };
+        wins.then_some((rival, done, pace))
     }
 
     fn is_beaten_by(&self, pace: f64, wanted: &BigUint) -> bool {
@@ -183,7 +189,7 @@ impl Auto {
         }
         // Giving up HashLife forgets all that it has learnt, so the tiles have to win clearly.
         let still_on_trial = self.ledger.spent < SHARE_OF_FORECAST * pace * real(wanted);
-        1.5 * pace < self.ledger.pace && !still_on_trial
+        BENEFIT_OF_DOUBT * pace < self.ledger.pace && !still_on_trial
     }
 
     /// One step of the leader. `None` if HashLife took so long that the choice should be looked at again.
@@ -198,9 +204,7 @@ impl Auto {
         self.ledger.spent += seconds;
         self.ledger.pace = seconds / outcome.as_ref().map_or(attempted, real);
         if let (Contender::Tiled(tiles), Ok(done)) = (&self.leader, &outcome) {
-            self.ledger.covered += real(done);
-            self.ledger.first_awake =
-                self.ledger.first_awake.or((self.ledger.covered >= WARM_UP_GENERATIONS).then(|| tiles.awake() as f64));
+            self.ledger.trend.record(tiles, real(done));
         }
         match outcome {
             Err(error) if error.kind() == ErrorKind::Cancelled && !control.is_cancelled() => Ok(None),
@@ -217,7 +221,7 @@ impl Auto {
 
 impl Engine for Auto {
     fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
-        self.ledger = Ledger { next_trial: least_trial_for(cells), ..Ledger::default() };
+        self.ledger = Ledger { shortest_trial: least_trial_for(cells), ..Ledger::default() };
         if self.is_hashing() != is_repetitive(cells) {
             self.leader = self.rival()?;
         }
@@ -231,7 +235,7 @@ impl Engine for Auto {
         let mut has_handed_over = false;
         loop {
             let budget = self.trial_budget(wanted);
-            if budget >= self.ledger.next_trial.max(SHORTEST_TRIAL)
+            if budget >= self.ledger.shortest_trial.max(SHORTEST_TRIAL)
                 && let Some(done) = self.hold_trial(wanted, budget, control)
             {
                 return Ok(done);
