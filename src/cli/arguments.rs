@@ -13,7 +13,7 @@ use crate::text::{parse_bytes, parse_count};
 pub(super) struct EngineArguments {
     /// The algorithm
     #[arg(long, value_enum, default_value_t)]
-    engine: EngineKind,
+    engine: EngineName,
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -25,9 +25,29 @@ pub(super) struct EngineArguments {
     simd: SimdLevel,
 }
 
+/// Apart from `EngineKind`, so that the library's interface does not depend on clap's.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum EngineName {
+    /// Moves between the two fast engines as the pattern changes
+    #[default]
+    Auto,
+    /// Bit-parallel tiles: fastest on chaos, and runs every rule and grid
+    Tiled,
+    /// A memoised quadtree: fastest on regular patterns and distant generations
+    Hashlife,
+    /// A plain set of cells: slow, and simple enough to trust
+    Reference,
+}
+
 impl EngineArguments {
     pub fn options(&self) -> Options {
-        Options { engine: self.engine, threads: self.threads.map(usize::from), memory: self.memory, simd: self.simd }
+        let engine = match self.engine {
+            EngineName::Auto => EngineKind::Auto,
+            EngineName::Tiled => EngineKind::Tiled,
+            EngineName::Hashlife => EngineKind::Hashlife,
+            EngineName::Reference => EngineKind::Reference,
+        };
+        Options { engine, threads: self.threads.map(usize::from), memory: self.memory, simd: self.simd }
     }
 }
 

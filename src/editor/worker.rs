@@ -1,5 +1,6 @@
 //! The thread that owns the engine, so that a slow step never holds up a front end.
 
+use std::ops::RangeInclusive;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -13,8 +14,10 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::universe::Universe;
 
-/// Flat out, the engine is asked for this many generations at a time, or for one step if that is more.
-const FLAT_OUT_STRIDE: u32 = 1 << 12;
+/// Flat out, the engine is asked for one step, or for a stride in this range if that is more. The stride doubles while
+/// it is quickly done, since HashLife needs long ones, and is bounded so that the pictures keep coming.
+const FLAT_OUT_STRIDES: RangeInclusive<u32> = 1 << 12..=1 << 17;
+const LONGEST_WAIT_FOR_PICTURE: Duration = Duration::from_millis(100);
 /// Copying the cells out for a report may take one part in this many of the time.
 const REPORTING_SHARE: u32 = 12;
 
@@ -130,13 +133,16 @@ impl Reporter {
     fn run(&mut self, order: &Order, universe: &mut Universe) -> Result<()> {
         let progress = self.progress.clone();
         let distance = |generation: &BigUint| (generation - &order.from.generation).to_f64().unwrap_or(f64::MAX);
-        let mut has_died = false;
+        let (mut has_died, mut stride) = (false, *FLAT_OUT_STRIDES.start());
         while !has_died && order.until.as_ref().is_none_or(|until| universe.generation() < until) {
             let generations = match &order.until {
                 Some(until) => until - universe.generation(),
-                None => order.step_size.clone().max(FLAT_OUT_STRIDE.into()),
+                None => order.step_size.clone().max(stride.into()),
             };
+            let mut last_stop = Instant::now();
+            let mut last_wait = Duration::ZERO;
             universe.advance_reporting(&generations, &progress.cancel, |universe| {
+                last_wait = std::mem::replace(&mut last_stop, Instant::now()).elapsed();
                 if let Some(until) = &order.until {
                     // The engine notices a cancellation by itself.
                     let _ = progress.report(distance(universe.generation()), distance(until));
@@ -151,6 +157,14 @@ impl Reporter {
                     }
                 }
             })?;
+            stride = if last_wait < LONGEST_WAIT_FOR_PICTURE / 2 {
+                2 * stride
+            } else if last_wait > LONGEST_WAIT_FOR_PICTURE {
+                stride / 2
+            } else {
+                stride
+            };
+            stride = stride.clamp(*FLAT_OUT_STRIDES.start(), *FLAT_OUT_STRIDES.end());
         }
         if !self.alive.cells.is_empty() && universe.pattern().cells.is_empty() {
             self.go_back_to_death(universe)?;

@@ -23,7 +23,7 @@ pub(crate) use kernel::SimdLevel;
 pub(crate) use tiled::Tiled;
 
 /// Which algorithm runs a [`Universe`](crate::Universe). The choice never changes a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineKind {
     /// Moves between the two fast engines as the pattern changes.
