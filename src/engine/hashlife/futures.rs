@@ -99,14 +99,15 @@ impl<'a> Evolution<'a> {
         let top = self.stack.len();
         self.stack.resize(2 * top - first, 0);
         let ((nodes, unknown), branches) = (self.stack.split_at_mut(top), &mut *self.store.branches.items);
-        let mut count = 0;
-        // Without a jump, since the answers follow no pattern.
+        // The loops have no jumps, since the answers follow no pattern. The second drops repeats.
+        let (mut listed, mut count) = (0, 0);
         for &node in &nodes[first..] {
-            let future = &mut branches[node as usize].future;
-            let is_unknown = *future == UNKNOWN;
-            unknown[count] = node;
-            count += usize::from(is_unknown);
-            *future = std::hint::select_unpredictable(is_unknown, PENDING, *future);
+            unknown[listed] = node;
+            listed += usize::from(branches[node as usize].future == UNKNOWN);
+        }
+        for index in 0..listed {
+            unknown[count] = unknown[index];
+            count += usize::from(std::mem::replace(&mut branches[unknown[index] as usize].future, PENDING) == UNKNOWN);
         }
         self.stack.truncate(top + count);
         for start in (top..top + count).step_by(self.batch) {
