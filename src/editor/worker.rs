@@ -18,6 +18,8 @@ use crate::universe::Universe;
 /// it is quickly done, since HashLife needs long ones, and is bounded so that the pictures keep coming.
 const FLAT_OUT_STRIDES: RangeInclusive<u32> = 1 << 12..=1 << 17;
 const LONGEST_WAIT_FOR_PICTURE: Duration = Duration::from_millis(100);
+/// The engines' trials, which show nothing, take a share of the stride.
+const LONGEST_STRIDE: Duration = Duration::from_secs(4);
 /// Copying the cells out for a report may take one part in this many of the time.
 const REPORTING_SHARE: u32 = 12;
 
@@ -89,6 +91,16 @@ impl Worker {
     }
 }
 
+/// `wait` is how long the engine last went without stopping at a generation.
+fn next_stride(stride: u32, took: Duration, wait: Duration) -> u32 {
+    let next = match took.div_duration_f64(LONGEST_STRIDE).max(wait.div_duration_f64(LONGEST_WAIT_FOR_PICTURE)) {
+        ..0.5 => 2 * stride,
+        ..1.0 => stride,
+        _ => stride / 2,
+    };
+    next.clamp(*FLAT_OUT_STRIDES.start(), *FLAT_OUT_STRIDES.end())
+}
+
 struct Reporter {
     sender: SyncSender<Report>,
     progress: Arc<Progress>,
@@ -139,8 +151,8 @@ impl Reporter {
                 Some(until) => until - universe.generation(),
                 None => order.step_size.clone().max(stride.into()),
             };
-            let mut last_stop = Instant::now();
-            let mut last_wait = Duration::ZERO;
+            let started = Instant::now();
+            let (mut last_stop, mut last_wait) = (started, Duration::ZERO);
             universe.advance_reporting(&generations, &progress.cancel, |universe| {
                 last_wait = std::mem::replace(&mut last_stop, Instant::now()).elapsed();
                 if let Some(until) = &order.until {
@@ -157,14 +169,7 @@ impl Reporter {
                     }
                 }
             })?;
-            stride = if last_wait < LONGEST_WAIT_FOR_PICTURE / 2 {
-                2 * stride
-            } else if last_wait > LONGEST_WAIT_FOR_PICTURE {
-                stride / 2
-            } else {
-                stride
-            };
-            stride = stride.clamp(*FLAT_OUT_STRIDES.start(), *FLAT_OUT_STRIDES.end());
+            stride = next_stride(stride, started.elapsed(), last_wait);
         }
         if !self.alive.cells.is_empty() && universe.pattern().cells.is_empty() {
             self.go_back_to_death(universe)?;

@@ -1,3 +1,4 @@
+use clap::ValueEnum;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -78,6 +79,29 @@ fn sleeping_tiles_wake_when_they_should() {
         (0..400).for_each(|_| stepwise.advance(1u8).unwrap());
         assert_eq!(stepwise.pattern(), expected, "{rule}");
     }
+}
+
+/// Patches far enough apart to be visited separately, and many enough to fill the lanes and HashLife's batches.
+#[test]
+fn engines_agree_on_scattered_patches_at_every_simd_level() {
+    for_each_seed(6, |random| {
+        let rule: Rule =
+            ["Life", "HighLife", "tlife", "LifeHistory", "B3/S23/C4"].choose(random).unwrap().parse().unwrap();
+        let mut cells = Cells::default();
+        for _ in 0..30 {
+            let spot = (random.random_range(-150..150), random.random_range(-150..150));
+            cells = cells.overlaid(&random_cells(random, Rect::spanning(spot, spot).grown(3), 2));
+        }
+        let start = Pattern::new(cells, rule);
+        let expected = after(&start, 150u8, on(EngineKind::Reference));
+        for &simd in SimdLevel::value_variants() {
+            for (engine, step) in [(EngineKind::Tiled, 150u8), (EngineKind::Tiled, 3), (EngineKind::Hashlife, 150)] {
+                let mut universe = Universe::with_options(start.clone(), Options { simd, ..on(engine) }).unwrap();
+                (0..150 / step).for_each(|_| universe.advance(step).unwrap());
+                assert_eq!(universe.pattern(), expected, "{universe:?}, {simd:?}, steps of {step}");
+            }
+        }
+    });
 }
 
 #[test]

@@ -18,7 +18,6 @@ use super::kernel::Kernel;
 use super::{Control, Engine, Tiled};
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Cells;
-
 use trend::Trend;
 
 const SHARE_OF_SPENT: f64 = 0.03;
@@ -34,6 +33,8 @@ const LONGEST_FIRST_TRIAL: f64 = 0.5;
 const TRIAL_SECONDS_PER_LEAF: f64 = 8e-6;
 /// The tiles cannot beat this, which is one tile's share of a generation.
 const QUICKEST_TILED_PACE: f64 = 30e-9;
+/// Nor do they take longer than this for each leaf of the pattern.
+const SLOWEST_TILED_PACE_PER_LEAF: f64 = 50e-9;
 
 enum Contender {
     Tiled(Tiled),
@@ -142,8 +143,15 @@ impl Auto {
     fn hold_trial(&mut self, wanted: &BigUint, budget: f64, control: &Control) -> Option<BigUint> {
         let started = Instant::now();
         let memory = control.memory.saturating_sub(self.bytes());
-        let control = Control { deadline: after(budget), memory, ..*control };
         let cells = self.cells();
+        // HashLife is at its slowest when it has filled the memory, which leaves no room for the tiles to prove it.
+        let slowest_tiles = cells.occupied().leaves() as f64 * SLOWEST_TILED_PACE_PER_LEAF;
+        if self.is_hashing() && memory < control.memory / 2 && self.is_beaten_by(slowest_tiles, wanted) {
+            // If the tiles do not fit at all, HashLife starts afresh.
+            let _ = self.hand_over_or_back(&cells, control);
+            return None;
+        }
+        let control = Control { deadline: after(budget), memory, ..*control };
         let shortest_trial = least_trial_for(&cells);
         let winner = (budget >= shortest_trial).then(|| self.race(&cells, wanted, &control)).flatten();
         let seconds = started.elapsed().as_secs_f64();
@@ -217,6 +225,14 @@ impl Auto {
         (self.leader, self.ledger) = (self.rival()?, Ledger::default());
         self.leader.engine_mut().load(cells, false, control)
     }
+
+    fn hand_over_or_back(&mut self, cells: &Cells, control: &Control) -> Result<()> {
+        self.hand_over(cells, control).or_else(|error| {
+            // The cells fitted a moment ago, and must not be lost.
+            self.hand_over(cells, &Control { cancel: &false.into(), deadline: None, memory: usize::MAX })
+                .and(Err(error))
+        })
+    }
 }
 
 impl Engine for Auto {
@@ -244,12 +260,7 @@ impl Engine for Auto {
                 Ok(Some(done)) => return Ok(done),
                 Ok(None) => {}
                 Err(error) if error.kind() == ErrorKind::Memory && !std::mem::replace(&mut has_handed_over, true) => {
-                    let cells = self.cells();
-                    if let Err(error) = self.hand_over(&cells, control) {
-                        // The cells fitted a moment ago, and must not be lost.
-                        self.hand_over(&cells, &Control { cancel: &false.into(), deadline: None, memory: usize::MAX })?;
-                        return Err(error);
-                    }
+                    self.hand_over_or_back(&self.cells(), control)?;
                 }
                 Err(error) => return Err(error),
             }

@@ -1,4 +1,4 @@
-//! The bottom of the recursion: four leaves fill the kernel's window, and its middle is a leaf again.
+//! The bottom of the recursion: four leaves go into the kernel's window, and their middle is a leaf again.
 
 use std::ops::Range;
 use std::sync::Arc;

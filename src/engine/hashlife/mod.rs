@@ -1,6 +1,6 @@
 //! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
 //!
-//! Leaves are 32 × 32, so the smallest branch fills the kernel's window. When the store runs out of room
+//! Leaves are 32 × 32, so the smallest branch is as wide as the kernel's window. When the store runs out of room
 //! the recursion unwinds, noting the nodes that it was working on. The store then grows or collects its
 //! garbage, and the step starts again, finding all that it had finished already remembered.
 

@@ -5,7 +5,7 @@
 //! overwrites is the tile of two passes ago. Where the two are equal for a tile and the borders around it,
 //! the next pass would only repeat the one before this, whose result is already in place. So the tile
 //! sleeps, whether it is still or has any period that divides two passes. The same holds row by row, so a
-//! visit computes only the rows near those that have changed.
+//! visit computes only the rows near those that have changed, and changes far apart get a visit each.
 
 mod arena;
 mod convert;
@@ -31,6 +31,7 @@ use visit::Visit;
 
 /// The width of the border, and so the most generations in a pass.
 const HALO: usize = 8;
+/// Tiles are tall because a row of border costs as much as a row of the tile.
 const TILE_WIDTH: usize = WINDOW_WIDTH - 2 * HALO;
 const TILE_HEIGHT: usize = WINDOW_HEIGHT - 2 * HALO;
 /// The bits of a row that belong to the tile. The rest are stored as zero.
@@ -50,7 +51,7 @@ pub(crate) struct Tiled {
     kernel: Arc<Kernel>,
     arena: Arena,
     workspace: Box<Workspace>,
-    /// The tiles of the last pass, in order.
+    /// Those of the last pass, in the order of their tiles.
     visits: Vec<Visit>,
     odd: bool,
     /// The generations in the last pass.
@@ -139,12 +140,12 @@ impl Tiled {
         Ok(self.pool.insert(pool).clone())
     }
 
-    /// The population of a two-state rule, without the cost of reading the cells out.
+    /// The set bits, which for two states are the population, without the cost of reading the cells out.
     pub fn population(&self) -> u64 {
         dispatch!(self.kernel.level, _simd => self.arena.set_bits())
     }
 
-    /// How many tiles the last pass visited.
+    /// How many visits the last pass made.
     pub fn awake(&self) -> usize {
         self.visits.len()
     }
