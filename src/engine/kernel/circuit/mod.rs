@@ -20,6 +20,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::rule::Table;
 use schedule::Schedule;
 
+/// This takes about 10 ms, and twice as much saves few more gates.
+const SHRINKING_EFFORT: usize = 100_000;
+
 pub(super) struct Circuit {
     schedule: Arc<Schedule>,
     #[cfg(target_arch = "x86_64")]
@@ -64,7 +67,9 @@ fn schedule_for(table: Table) -> Arc<Schedule> {
     if let Some((_, schedule)) = recent().iter().find(|(known, _)| *known == table) {
         return schedule.clone();
     }
-    let schedule = Arc::new(Schedule::of(&shrink::shrunk(cover::first_network(table))));
+    // Unoptimised, the full walk would be most of the time of each test with a random rule.
+    let effort = if cfg!(debug_assertions) { SHRINKING_EFFORT / 10 } else { SHRINKING_EFFORT };
+    let schedule = Arc::new(Schedule::of(&shrink::shrunk(cover::first_network(table), effort)));
     let mut recent = recent();
     recent.truncate(REMEMBERED - 1);
     recent.insert(0, (table, schedule.clone()));

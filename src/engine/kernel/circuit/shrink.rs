@@ -11,14 +11,13 @@ use rand::{RngExt, SeedableRng};
 use super::gates::{Gate, INPUTS, Network, Op, Wire, input_truths};
 use crate::rule::Table;
 
-/// The length of the walk, in moves times wires. It takes under 10 ms, and four times as much saves few more gates.
-const EFFORT: usize = 100_000;
 /// How many gates more than the best so far the walk may go through.
 const SLACK: usize = 1;
 /// The moves for each gate that a walk may take without a gain.
 const PATIENCE: usize = 30;
 
-pub(super) fn shrunk(start: Network) -> Network {
+/// `effort` is the length of the walk, in moves times wires.
+pub(super) fn shrunk(start: Network, effort: usize) -> Network {
     let mut walk = Walk {
         network: start.clone(),
         truths: input_truths(),
@@ -27,11 +26,11 @@ pub(super) fn shrunk(start: Network) -> Network {
         random: Xoshiro256PlusPlus::seed_from_u64(0),
     };
     let (mut best, mut spent) = (start.clone(), 0);
-    while spent < EFFORT {
+    while spent < effort {
         // A walk that has stopped gaining has usually lost a wire that it needed, so the next starts afresh.
         walk.network = start.clone();
         let (mut fewest, mut idle_moves) = (start.gates.len(), 0);
-        while spent < EFFORT && idle_moves < PATIENCE * fewest {
+        while spent < effort && idle_moves < PATIENCE * fewest {
             walk.take_move(fewest + SLACK);
             let gates = walk.network.gates.len();
             (spent, idle_moves) = (spent + INPUTS + gates, if gates < fewest { 0 } else { idle_moves + 1 });

@@ -49,5 +49,5 @@ fn so_does_one_with_no_gates_or_with_more_values_than_registers() {
 #[test]
 fn shrinking_takes_a_third_of_the_gates_out_of_highlife() {
     let first = cover::first_network("HighLife".parse::<crate::Rule>().unwrap().stored_table(false));
-    assert_eq!((first.gates.len(), shrink::shrunk(first).gates.len()), (21, 14));
+    assert_eq!((first.gates.len(), shrink::shrunk(first, SHRINKING_EFFORT).gates.len()), (21, 14));
 }
