@@ -85,7 +85,9 @@ impl Tiled {
         // Across a joined edge only one ring of cells is known.
         let longest = if self.kernel.rule.topology.joins_edges() { 1 } else { HALO as u64 };
         let (mut done, mut visits) = (0, 0);
-        while done < wanted && visits < VISITS_PER_STEP * self.threads {
+        // Handing a step to the pool and back takes two wake-ups, so a shared one is longer.
+        let most_visits = VISITS_PER_STEP * if shared { 4 * self.threads } else { 1 };
+        while done < wanted && visits < most_visits {
             let stride = longest.min(wanted - done);
             match self.pass(stride as u32, control, shared) {
                 Ok(()) => done += stride,
@@ -122,7 +124,7 @@ impl Tiled {
             control,
         };
         if shared && self.visits.len() >= LEAST_SHARED_VISITS {
-            let share = (self.visits.len() / (2 * self.threads)).clamp(LEAST_SHARED_VISITS / 2, 1024);
+            let share = (self.visits.len() / (8 * self.threads)).clamp(LEAST_SHARED_VISITS / 2, 512);
             pass.visit_in_parallel(&mut self.visits, back, 0, share)?;
         } else {
             pass.visit_all(&mut self.visits, back, 0, &mut self.workspace)?;
