@@ -75,7 +75,10 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> R
         Ok(Opened::Pattern(Box::new(loaded)))
     };
     if !archive::is_zip(&bytes) {
-        return read_text(&bytes);
+        return match options.entry {
+            None => read_text(&bytes),
+            Some(_) => Err(Error::invalid("--entry picks a file from a zip, and this is not a zip")),
+        };
     }
     let mut entries = archive::patterns_in_zip(&bytes, options.entry, progress)?;
     match entries.as_slice() {

@@ -176,6 +176,8 @@ fn a_zip_with_several_patterns_offers_the_choice() {
     assert!(matches!(open(None), Ok(Opened::Choice(names)) if names == ["a.rle", "b.cells"]));
     assert_eq!(open(Some("b.cells")).unwrap().single().unwrap().pattern.population(), 4);
     assert!(open(Some("c")).is_err());
+    let of_plain_file = read(GLIDER.as_bytes(), ReadOptions { entry: Some("a.rle"), rule: None }, &Progress::default());
+    assert!(of_plain_file.is_err_and(|error| error.to_string().contains("not a zip")));
 }
 
 #[test]

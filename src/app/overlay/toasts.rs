@@ -59,10 +59,12 @@ pub(super) fn show(context: &egui::Context, canvas: egui::Rect, desk: &mut Desk)
                 contents(ui);
             });
         };
+        let latest_error = desk.overlay.toasts.0.iter().rposition(|(notice, _)| matches!(notice, Notice::Error(_)));
         let mut index = 0;
         desk.overlay.toasts.0.retain(|(notice, _)| {
             let mut dismissed = false;
-            if index < MOST_SHOWN {
+            // An error never waits behind a queue of warnings.
+            if index < MOST_SHOWN || Some(index) == latest_error {
                 card(&mut |ui| dismissed = notice_card(ui, notice));
             }
             index += 1;
