@@ -27,11 +27,11 @@ impl Interpreter {
         for (number, &Step { op, inputs, slot }) in schedule.steps.iter().enumerate() {
             let mut column = std::mem::take(&mut self.slots[slot]);
             let output = if number + 1 == schedule.steps.len() { &mut cells[lanes..] } else { &mut column[..] };
-            let [first, second] = inputs.map(|place| match place {
+            let read = |place| match place {
                 Place::Row { row, signal } => &self.signals[signal][row * lanes..],
                 Place::Slot(slot) => &self.slots[slot][..],
-            });
-            let rows = output[..inner].iter_mut().zip(first).zip(second);
+            };
+            let rows = output[..inner].iter_mut().zip(read(inputs[0])).zip(read(inputs[1]));
             // Each arm names its gate, so that each gets a loop with nothing else in it.
             match op {
                 Op::And => rows.for_each(|((output, &a), &b)| *output = Op::And.apply(a, b)),
