@@ -24,13 +24,18 @@ const SHARE_OF_SPENT: f64 = 0.03;
 const SHARE_OF_FORECAST: f64 = 0.14;
 /// A soup's early pace says little about the time that it will take, and it has nothing for HashLife to learn yet.
 const SHARE_OF_FORECAST_WHILE_BURNING_OUT: f64 = 0.005;
-/// HashLife leads unless it is this many times slower, while there is time left for it to gain.
+/// HashLife may be this many times slower and still win, if it is learning and has time left to gain.
 const BENEFIT_OF_DOUBT: f64 = 1.8;
+/// It is learning if its pace falls below this share of the slowest in the trial. On chaos the pace stays level.
+const PACE_AFTER_LEARNING: f64 = 0.55;
+/// Giving up HashLife forgets all that it has learnt, so the tiles have to be this many times quicker.
+const CLEAR_WIN: f64 = 1.4;
 const SHORTEST_TRIAL: f64 = 0.0007;
 /// A trial shows no progress, so however distant the goal, it outlasts the time spent by no more than this.
 const LONGEST_FIRST_TRIAL: f64 = 0.5;
 /// Copying one leaf out of one engine and into the other, with time left to measure something.
-const TRIAL_SECONDS_PER_LEAF: f64 = 8e-6;
+const HASHLIFE_TRIAL_PER_LEAF: f64 = 8e-6;
+const TILED_TRIAL_PER_LEAF: f64 = 2e-6;
 /// The tiles cannot beat this, which is one tile's share of a generation.
 const QUICKEST_TILED_PACE: f64 = 30e-9;
 /// Nor do they take longer than this for each leaf of the pattern.
@@ -67,7 +72,7 @@ struct Ledger {
     shortest_trial: f64,
     /// A second trial is of use only once the pattern has had time to change, so it waits until this much is spent.
     next_trial_at: f64,
-    /// The budget of the trial that the leader won. HashLife keeps the lead at least that long.
+    /// HashLife keeps the lead for at least this long, which is twice the budget of the trial that it won.
     granted: f64,
     /// Only known while the tiles lead.
     trend: Trend,
@@ -86,10 +91,6 @@ fn real(count: &BigUint) -> f64 {
 
 fn after(seconds: f64) -> Option<Instant> {
     Instant::now().checked_add(Duration::try_from_secs_f64(seconds).ok()?)
-}
-
-fn least_trial_for(cells: &Cells) -> f64 {
-    cells.occupied().leaves() as f64 * TRIAL_SECONDS_PER_LEAF
 }
 
 /// Whether the tree is much smaller than the cells that it describes, which is a sign of a regular pattern.
@@ -118,6 +119,12 @@ impl Auto {
             Contender::Tiled(_) => Contender::HashLife(HashLife::new(self.kernel.clone())?),
             Contender::HashLife(_) => Contender::Tiled(Tiled::new(self.kernel.clone(), self.threads)?),
         })
+    }
+
+    /// The least budget that the rival can show anything in.
+    fn shortest_trial(&self, cells: &Cells) -> f64 {
+        cells.occupied().leaves() as f64
+            * if self.is_hashing() { TILED_TRIAL_PER_LEAF } else { HASHLIFE_TRIAL_PER_LEAF }
     }
 
     /// How long a trial could be afforded now.
@@ -152,18 +159,22 @@ impl Auto {
             return None;
         }
         let control = Control { deadline: after(budget), memory, ..*control };
-        let shortest_trial = least_trial_for(&cells);
-        let winner = (budget >= shortest_trial).then(|| self.race(&cells, wanted, &control)).flatten();
+        self.ledger.shortest_trial = self.shortest_trial(&cells);
+        if budget < self.ledger.shortest_trial {
+            self.ledger.lost_in_trials += started.elapsed().as_secs_f64();
+            return None;
+        }
+        let winner = self.race(&cells, wanted, &control);
         let seconds = started.elapsed().as_secs_f64();
 
         let Some((rival, done, pace)) = winner else {
             self.ledger.lost_in_trials += seconds;
-            (self.ledger.shortest_trial, self.ledger.next_trial_at) =
-                (shortest_trial, 2.0 * self.ledger.spent + seconds / 2.0);
+            self.ledger.next_trial_at = 2.0 * self.ledger.spent + seconds / 2.0;
             return None;
         };
         self.leader = rival;
-        self.ledger = Ledger { pace, spent: seconds, granted: budget, shortest_trial, ..Ledger::default() };
+        let shortest_trial = self.shortest_trial(&cells);
+        self.ledger = Ledger { pace, spent: seconds, granted: 2.0 * budget, shortest_trial, ..Ledger::default() };
         Some(done)
     }
 
@@ -172,21 +183,20 @@ impl Auto {
         rival.engine_mut().load(cells, false, control).ok()?;
         let (mut done, mut pace) = (BigUint::ZERO, f64::INFINITY);
         // The rival's pace as it would be on the pattern that the leader was timed on.
-        let mut comparable_pace = pace;
+        let (mut comparable_pace, mut slowest) = (pace, 0.0);
         while done < *wanted && !self.is_beaten_by(2.0 * comparable_pace, wanted) {
             let started = Instant::now();
             let Ok(generations) = rival.engine_mut().step(&(wanted - &done), control) else { break };
             pace = started.elapsed().as_secs_f64() / real(&generations);
             comparable_pace = pace / self.ledger.trend.growth_over(real(&done) + real(&generations) / 2.0);
+            slowest = comparable_pace.max(slowest);
             done += generations;
         }
-        let (finished_early, has_time_to_gain) = (done == *wanted, &done * 4u8 < *wanted);
+        let is_promising = comparable_pace < PACE_AFTER_LEARNING * slowest && &done * 4u8 < *wanted;
         let wins = match self.leader {
             Contender::HashLife(_) => self.is_beaten_by(comparable_pace, wanted),
-            Contender::Tiled(_) => {
-                finished_early
-                    || comparable_pace < self.ledger.pace * if has_time_to_gain { BENEFIT_OF_DOUBT } else { 1.0 }
-            }
+            Contender::Tiled(_) if is_promising => comparable_pace < BENEFIT_OF_DOUBT * self.ledger.pace,
+            Contender::Tiled(_) => comparable_pace < self.ledger.pace || done == *wanted,
         };
         wins.then_some((rival, done, pace))
     }
@@ -195,9 +205,9 @@ impl Auto {
         if !self.is_hashing() {
             return pace < self.ledger.pace;
         }
-        // Giving up HashLife forgets all that it has learnt, so the tiles have to win clearly.
+
         let still_on_trial = self.ledger.spent < SHARE_OF_FORECAST * pace * real(wanted);
-        BENEFIT_OF_DOUBT * pace < self.ledger.pace && !still_on_trial
+        CLEAR_WIN * pace < self.ledger.pace && !still_on_trial
     }
 
     /// One step of the leader. `None` if HashLife took so long that the choice should be looked at again.
@@ -237,10 +247,10 @@ impl Auto {
 
 impl Engine for Auto {
     fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
-        self.ledger = Ledger { shortest_trial: least_trial_for(cells), ..Ledger::default() };
         if self.is_hashing() != is_repetitive(cells) {
             self.leader = self.rival()?;
         }
+        self.ledger = Ledger { shortest_trial: self.shortest_trial(cells), ..Ledger::default() };
         match self.leader.engine_mut().load(cells, odd, control) {
             Err(error) if error.kind() == ErrorKind::Memory => self.hand_over(cells, control),
             other => other,
