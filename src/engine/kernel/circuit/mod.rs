@@ -17,6 +17,8 @@ mod tests;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use fearless_simd::Level;
+
 use crate::rule::Table;
 use schedule::Schedule;
 
@@ -38,9 +40,12 @@ pub(super) struct Wires {
 }
 
 impl Circuit {
+    pub fn new(table: Table, level: Level) -> Self {
+        Self::following(schedule_for(table), level)
+    }
+
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub fn new(table: Table, level: fearless_simd::Level) -> Self {
-        let schedule = schedule_for(table);
+    fn following(schedule: Arc<Schedule>, level: Level) -> Self {
         Self {
             #[cfg(target_arch = "x86_64")]
             native: native::Native::new(&schedule, level),

@@ -20,29 +20,35 @@ fn table_of(circuit: &Circuit, lanes: usize) -> Table {
     })
 }
 
-fn check(table: Table) {
+/// With the full effort of a release build. Gives the slots that the circuit needs.
+fn check(table: Table) -> usize {
+    let schedule = Arc::new(Schedule::of(&shrink::shrunk(cover::first_network(table), SHRINKING_EFFORT)));
     for level in SimdLevel::value_variants() {
-        let circuit = Circuit::new(table, level.detected());
+        let circuit = Circuit::following(schedule.clone(), level.detected());
         for lanes in [2, 4, 8] {
             assert_eq!(table_of(&circuit, lanes), table, "{level:?}, {lanes} lanes");
         }
     }
+    schedule.slots
 }
 
 #[test]
 fn a_circuit_gives_its_table() {
-    for_each_seed(12, |random| check(random_rule(random).stored_table(random.random())));
+    for_each_seed(12, |random| {
+        check(random_rule(random).stored_table(random.random()));
+    });
 }
 
 #[test]
 fn so_does_one_with_no_gates_or_with_more_values_than_registers() {
     check(Table::default());
     check(Table::from_fn(|cells| cells != 0));
-    (0..9).for_each(|bit| check(Table::from_fn(|cells| cells >> bit & 1 == 1)));
+    for bit in 0..9 {
+        check(Table::from_fn(|cells| cells >> bit & 1 == 1));
+    }
     for_each_seed(3, |random| {
         let table = Table::from_fn(|cells| cells != 0 && random.random());
-        assert!(schedule_for(table).slots > 32);
-        check(table);
+        assert!(check(table) > 32);
     });
 }
 
