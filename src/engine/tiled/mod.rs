@@ -58,6 +58,8 @@ pub(crate) struct Tiled {
     stride: u32,
     /// The passes to go until both buffers have been written at this stride. No tile may sleep before then.
     restless_passes: u8,
+    /// Since the cells were loaded.
+    steps: usize,
     threads: usize,
     pool: Option<Arc<ThreadPool>>,
 }
@@ -72,6 +74,7 @@ impl Tiled {
             odd: false,
             stride: 0,
             restless_passes: 2,
+            steps: 0,
             threads,
             pool: None,
         })
@@ -85,8 +88,10 @@ impl Tiled {
         // Across a joined edge only one ring of cells is known.
         let longest = if self.kernel.rule.topology.joins_edges() { 1 } else { HALO as u64 };
         let (mut done, mut visits) = (0, 0);
-        // Handing a step to the pool and back takes two wake-ups, so a shared one is longer.
-        let most_visits = VISITS_PER_STEP * if shared { 4 * self.threads } else { 1 };
+        // Handing a step to the pool and back takes two wake-ups, so shared ones grow longer. The first stay
+        // short, since `auto` chooses its engine between steps.
+        self.steps = self.steps.saturating_add(1);
+        let most_visits = VISITS_PER_STEP * if shared { self.steps.min(4 * self.threads) } else { 1 };
         while done < wanted && visits < most_visits {
             let stride = longest.min(wanted - done);
             match self.pass(stride as u32, control, shared) {
@@ -160,7 +165,7 @@ impl Tiled {
 
 impl Engine for Tiled {
     fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
-        (self.odd, self.restless_passes) = (odd, 2);
+        (self.odd, self.restless_passes, self.steps) = (odd, 2, 0);
         self.visits.clear();
         self.arena.clear()?;
         self.arena.write(cells, control)
