@@ -1,7 +1,6 @@
 //! The selection, and cells that float above the universe until they land.
 
 use super::{Editor, Notice, cells_for};
-
 use crate::error::{Error, Result};
 use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Notes, Pattern, soup};

@@ -147,35 +147,34 @@ impl Auto {
     }
 
     /// Lets the rival try. If it wins, it leads from now on, and this gives the generations that it has run.
-    fn hold_trial(&mut self, wanted: &BigUint, budget: f64, control: &Control) -> Option<BigUint> {
+    fn hold_trial(&mut self, wanted: &BigUint, budget: f64, control: &Control) -> Result<Option<BigUint>> {
         let started = Instant::now();
-        let memory = control.memory.saturating_sub(self.bytes());
-        let cells = self.cells();
+        let (cells, memory) = (self.cells(), control.memory.saturating_sub(self.bytes()));
         // HashLife is at its slowest when it has filled the memory, which leaves no room for the tiles to prove it.
         let slowest_tiles = cells.occupied().leaves() as f64 * SLOWEST_TILED_PACE_PER_LEAF;
         if self.is_hashing() && memory < control.memory / 2 && self.is_beaten_by(slowest_tiles, wanted) {
-            // If the tiles do not fit at all, HashLife starts afresh.
-            let _ = self.hand_over_or_back(&cells, control);
-            return None;
+            if self.hand_over(&cells, control).is_err() {
+                self.hand_back(&cells)?;
+            }
+            return Ok(None);
         }
-        let control = Control { deadline: after(budget), memory, ..*control };
         self.ledger.shortest_trial = self.shortest_trial(&cells);
-        if budget < self.ledger.shortest_trial {
-            self.ledger.lost_in_trials += started.elapsed().as_secs_f64();
-            return None;
-        }
-        let winner = self.race(&cells, wanted, &control);
+        let is_affordable = budget >= self.ledger.shortest_trial;
+        let control = Control { deadline: after(budget), memory, ..*control };
+        let winner = is_affordable.then(|| self.race(&cells, wanted, &control)).flatten();
         let seconds = started.elapsed().as_secs_f64();
 
         let Some((rival, done, pace)) = winner else {
             self.ledger.lost_in_trials += seconds;
-            self.ledger.next_trial_at = 2.0 * self.ledger.spent + seconds / 2.0;
-            return None;
+            if is_affordable {
+                self.ledger.next_trial_at = 2.0 * self.ledger.spent + seconds / 2.0;
+            }
+            return Ok(None);
         };
         self.leader = rival;
         let shortest_trial = self.shortest_trial(&cells);
         self.ledger = Ledger { pace, spent: seconds, granted: 2.0 * budget, shortest_trial, ..Ledger::default() };
-        Some(done)
+        Ok(Some(done))
     }
 
     fn race(&self, cells: &Cells, wanted: &BigUint, control: &Control) -> Option<(Contender, BigUint, f64)> {
@@ -205,7 +204,6 @@ impl Auto {
         if !self.is_hashing() {
             return pace < self.ledger.pace;
         }
-
         let still_on_trial = self.ledger.spent < SHARE_OF_FORECAST * pace * real(wanted);
         CLEAR_WIN * pace < self.ledger.pace && !still_on_trial
     }
@@ -236,12 +234,9 @@ impl Auto {
         self.leader.engine_mut().load(cells, false, control)
     }
 
-    fn hand_over_or_back(&mut self, cells: &Cells, control: &Control) -> Result<()> {
-        self.hand_over(cells, control).or_else(|error| {
-            // The cells fitted a moment ago, and must not be lost.
-            self.hand_over(cells, &Control { cancel: &false.into(), deadline: None, memory: usize::MAX })
-                .and(Err(error))
-        })
+    /// Undoes a hand-over that failed. The cells fitted a moment ago, and must not be lost.
+    fn hand_back(&mut self, cells: &Cells) -> Result<()> {
+        self.hand_over(cells, &Control { cancel: &false.into(), deadline: None, memory: usize::MAX })
     }
 }
 
@@ -262,7 +257,7 @@ impl Engine for Auto {
         loop {
             let budget = self.trial_budget(wanted);
             if budget >= self.ledger.shortest_trial.max(SHORTEST_TRIAL)
-                && let Some(done) = self.hold_trial(wanted, budget, control)
+                && let Some(done) = self.hold_trial(wanted, budget, control)?
             {
                 return Ok(done);
             }
@@ -270,7 +265,8 @@ impl Engine for Auto {
                 Ok(Some(done)) => return Ok(done),
                 Ok(None) => {}
                 Err(error) if error.kind() == ErrorKind::Memory && !std::mem::replace(&mut has_handed_over, true) => {
-                    self.hand_over_or_back(&self.cells(), control)?;
+                    let cells = self.cells();
+                    self.hand_over(&cells, control).or_else(|error| self.hand_back(&cells).and(Err(error)))?;
                 }
                 Err(error) => return Err(error),
             }

@@ -109,6 +109,7 @@ impl Pass<'_> {
             }
             let visit = &turn.visits[index];
             if self.tiles.records[visit.tile as usize].edge.is_some() {
+                // A group of one is never stacked.
                 self.visit_group(simd, &mut turn, Group { members: [index as u16; _], len: 1 }, 0);
                 continue;
             }

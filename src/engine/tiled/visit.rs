@@ -40,10 +40,9 @@ impl<'a> Surroundings<'a> {
 
     #[inline(always)]
     fn window_vector<S: Simd, V: Lanes<S>>(&self, simd: S, index: usize) -> V {
-        let (halo, side) = (HALO / V::LEN, TILE_HEIGHT / V::LEN);
-        // In a byte, the division is one multiplication.
-        let from_top = (index + side - halo) as u8;
-        self.band_vector(simd, (from_top / side as u8).into(), (from_top % side as u8).into())
+        let height = TILE_HEIGHT / V::LEN;
+        let from_top = index + height - HALO / V::LEN;
+        self.band_vector(simd, from_top / height, from_top % height)
     }
 
     /// A vector of the tiles above, level or below, with the borders to the west and the east.
