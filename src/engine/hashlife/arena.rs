@@ -8,12 +8,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use super::index::{self, Index};
+use super::index::{self, Index, Probe};
 use super::marks::{GROUP, Marks};
 use super::parallel::for_each_chunk;
 use super::shared::{Access, Padded, SharedSlab};
 use crate::engine::{Control, OutOfMemory};
 use crate::error::Result;
+
+/// Doubling the index cannot be cancelled, and up to this capacity it takes a few hundredths of a second.
+const LARGEST_DOUBLING: usize = 1 << 23;
 
 /// What an item is made of, one or more times.
 pub(in crate::engine) trait Hashed: Zeroable + Send + Sync {
@@ -125,7 +128,7 @@ impl<T: Hashed> Arena<T> {
     #[inline(always)]
     pub fn intern<Parts: Iterator<Item = T>>(
         &self,
-        hash: u64,
+        probe: Probe,
         reserve: &mut Reserve,
         access: Access,
         is_wanted: impl Fn(u32) -> bool,
@@ -140,7 +143,7 @@ impl<T: Hashed> Arena<T> {
             }
             unused
         };
-        let item = self.index.find_or_add(hash, access, is_wanted, write_new);
+        let item = self.index.searcher().find_or_add(probe, access, is_wanted, write_new);
         if item == unused {
             reserve.0.pop();
         }
@@ -148,17 +151,27 @@ impl<T: Hashed> Arena<T> {
     }
 
     /// Makes the capacity a greater multiple of `GROUP`. `reserve` holds every number that was taken and not used.
-    /// The index is then to be rebuilt, even after an error.
+    /// The index may then have to be rebuilt, even after an error.
     pub fn grow(&mut self, capacity: usize, reserve: &mut Reserve) -> Result<(), OutOfMemory> {
+        let can_double = self.is_indexed && capacity == 2 * self.capacity() && capacity <= LARGEST_DOUBLING;
         if self.is_indexed {
             self.kept.fill_first(*self.cursor.0.group.get_mut());
             reserve.0.drain(..).for_each(|unused| self.kept.remove(unused));
         }
         self.close();
         self.items.grow(capacity * self.width)?;
-        self.index.grow(capacity)?;
+        if can_double {
+            for items in self.index.double()?.chunks(GROUP) {
+                self.add_to_index(items.iter().copied(), Access::Exclusive);
+            }
+        } else {
+            self.index.grow(capacity)?;
+        }
         self.kept.grow(capacity);
         self.close();
+        if can_double {
+            self.open();
+        }
         Ok(())
     }
 
@@ -175,9 +188,14 @@ impl<T: Hashed> Arena<T> {
         self.cursor.0 = Cursor { group: self.kept.groups().into(), taken: self.kept.count().into() };
     }
 
+    fn open(&mut self) {
+        self.is_indexed = true;
+        self.cursor.0.group = 0.into();
+    }
+
     pub fn rebuild_index(&mut self, threads: usize, control: &Control) -> Result<()> {
         /// A huge page, so that no two threads wait for the system to provide the same one.
-        const BUCKETS_PER_CHUNK: usize = 1 << 16;
+        const BUCKETS_PER_CHUNK: usize = 1 << 17;
         const GROUPS_PER_CHUNK: usize = 256;
         if self.is_indexed {
             return Ok(());
@@ -187,23 +205,25 @@ impl<T: Hashed> Arena<T> {
         })?;
         let groups_in_use = self.kept.groups_in_use();
         for_each_chunk(groups_in_use, GROUPS_PER_CHUNK, threads, control, |groups, access| {
-            groups.for_each(|group| self.index_group(group, access));
+            groups.for_each(|group| self.add_to_index(self.kept.present(group).filter(|&item| item != 0), access));
         })?;
-        self.is_indexed = true;
-        self.cursor.0.group = 0.into();
+        self.open();
         Ok(())
     }
 
-    fn index_group(&self, group: usize, access: Access) {
-        let mut hashes = [0; GROUP];
-        for (hash, item) in hashes.iter_mut().zip(self.kept.present(group)) {
-            *hash = T::hash(self.item(item));
-            self.index.prefetch(*hash);
+    /// For up to `GROUP` items, whose waits for memory overlap.
+    fn add_to_index(&self, items: impl Iterator<Item = u32>, access: Access) {
+        let index = self.index.searcher();
+        let mut listed = [(Probe::default(), 0); GROUP];
+        let mut count = 0;
+        for item in items {
+            let probe = index.probe(T::hash(self.item(item)));
+            index.prefetch(probe);
+            listed[count] = (probe, item);
+            count += 1;
         }
-        for (&hash, item) in hashes.iter().zip(self.kept.present(group)) {
-            if item != 0 {
-                self.index.add(hash, item, access);
-            }
+        for &(probe, item) in &listed[..count] {
+            index.add(probe, item, access);
         }
     }
 }

@@ -1,19 +1,15 @@
 //! Makes room in a forest: by growing while the cap allows, and then by collecting garbage.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::arena::{Arena, Hashed, Reserve};
 use super::base::BaseCase;
+use super::descent::Common;
 use super::forest::Forest;
 use super::marks::{GROUP, Marks};
 use super::parallel::for_each_chunk;
 use super::store::{Id, LEAF_BIT, LeafPart, NOT_A_NODE, Part, Store, UNKNOWN, is_node};
-use super::task::{MOST_TASKS, Tasks};
 use crate::engine::Control;
 use crate::error::{Error, Result};
 
-/// One part in this many of the cap is kept for tasks.
-const TASK_SHARE: usize = 16;
 /// So many branches are read together, for their waits to overlap.
 const MARKING_BATCH: usize = 64;
 
@@ -63,10 +59,10 @@ impl Live {
             }
             batch.extend(live.unread.drain(live.unread.len().saturating_sub(MARKING_BATCH)..));
             batch.iter().for_each(|&node| store.prefetch_branch(node));
-            for branch in batch.drain(..).map(|node| store.branch(node)) {
-                branch.quarters.into_iter().for_each(|quarter| live.mark(quarter));
+            for node in batch.drain(..) {
+                store.quarters(node).into_iter().for_each(|quarter| live.mark(quarter));
                 if with_futures {
-                    live.mark(branch.future.load(Relaxed));
+                    live.mark(store.future(node));
                 }
             }
         }
@@ -92,9 +88,9 @@ impl Live {
     fn forget_futures(&self, store: &Store<impl LeafPart>, threads: usize, control: &Control) -> Result<()> {
         for_each_chunk(self.branches.groups(), 1024, threads, control, |groups, _| {
             for node in groups.flat_map(|group| self.branches.present(group)) {
-                let future = store.branch(node).future.load(Relaxed);
+                let future = store.future(node);
                 if is_node(future) && !self.contains(future) {
-                    store.branch(node).future.store(UNKNOWN, Relaxed);
+                    store.set_future(node, UNKNOWN);
                 }
             }
         })
@@ -104,21 +100,11 @@ impl Live {
 impl<B: BaseCase> Forest<B> {
     /// Grows the part that was full, if the cap allows it.
     pub fn grow(&mut self, part: Part, control: &Control) -> Result<bool> {
-        let store = &mut self.common.store;
-        let tasks = &mut self.common.tasks;
-        let writer = &mut self.crew.leader.writer;
-        let spare = control.memory.saturating_sub(store.bytes() + tasks.bytes());
-        let kept_for_tasks = (control.memory / TASK_SHARE).saturating_sub(tasks.bytes());
-        let spare_for_nodes = spare.saturating_sub(kept_for_tasks);
+        let (Common { store, .. }, writer) = self.common_alone();
+        let spare = control.memory.saturating_sub(store.bytes());
         let has_grown = match part {
-            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare_for_nodes)?,
-            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare_for_nodes)?,
-            Part::Tasks => {
-                let capacity = tasks.capacity();
-                let extra = capacity.min(spare / Tasks::BYTES_PER_TASK).min(MOST_TASKS - capacity);
-                tasks.grow(capacity + extra)?;
-                extra > 0
-            }
+            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare)?,
+            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare)?,
         };
         self.rebuild_indexes(control)?;
         Ok(has_grown)
@@ -126,25 +112,25 @@ impl<B: BaseCase> Forest<B> {
 
     /// Frees all but what the roots and the unfinished work hold, with or without what is known of its futures.
     pub fn collect(&mut self, roots: &[Id], with_futures: bool, control: &Control) -> Result<()> {
-        self.has_forgotten = true;
-        let held_by_tasks = self.common.tasks.in_use().flat_map(|(_, task)| task.held());
+        self.pause();
         let store = &self.common.store;
-        let trail = self.crew.leader.trail.stack.iter();
-        let held_by_trail = trail.flat_map(|&node| [node, store.branch(node).future.load(Relaxed)]);
-        let held = held_by_tasks.chain(held_by_trail).chain(roots.iter().copied());
+        let unfinished = self.crew.held().flat_map(|node| [node, store.future(node)]);
+        let held = unfinished.chain(roots.iter().copied());
         let live = Live::find(store, held, with_futures, control)?;
         if !with_futures {
-            live.forget_futures(&self.common.store, self.common.threads, control)?;
+            live.forget_futures(&self.common.store, self.crew.threads, control)?;
         }
-        let writer = &mut self.crew.leader.writer;
-        self.common.store.branches.keep_only(live.branches, &mut writer.branches);
-        self.common.store.leaves.keep_only(live.leaves, &mut writer.leaves);
+        let (Common { store, .. }, writer) = self.common_alone();
+        store.branches.keep_only(live.branches, &mut writer.branches);
+        store.leaves.keep_only(live.leaves, &mut writer.leaves);
         self.rebuild_indexes(control)
     }
 
     fn rebuild_indexes(&mut self, control: &Control) -> Result<()> {
-        self.common.store.branches.rebuild_index(self.common.threads, control)?;
-        self.common.store.leaves.rebuild_index(self.common.threads, control)
+        let threads = self.crew.threads;
+        let (Common { store, .. }, _) = self.common_alone();
+        store.branches.rebuild_index(threads, control)?;
+        store.leaves.rebuild_index(threads, control)
     }
 
     /// Collects garbage to make room in a part that cannot grow. Fails if too little comes free.
@@ -163,8 +149,6 @@ impl<B: BaseCase> Forest<B> {
         match part {
             Part::Branches => store.branches.room() as f64 / store.branches.capacity() as f64,
             Part::Leaves => store.leaves.room() as f64 / store.leaves.capacity() as f64,
-            // Tasks are never garbage.
-            Part::Tasks => 0.0,
         }
     }
 

@@ -68,7 +68,7 @@ impl<B: BaseCase> Forest<B> {
 
     /// Drops the unfinished work, and if there is no room otherwise, every node.
     pub fn import(&mut self, cells: &Cells, control: &Control) -> Result<Root> {
-        self.abandon();
+        self.end_step();
         let frame = Frame { level: cells.frame().level.max(LOWEST_ROOT_LEVEL), ..cells.frame() };
         let cells = cells.reframed(frame);
         let node = match self.import_tree(&cells, control) {

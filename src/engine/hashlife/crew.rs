@@ -1,181 +1,180 @@
-//! Runs the tasks to their end: on the calling thread while they are few, and with helpers once they are many.
-//!
-//! No thread ever waits for a certain task, only for any work at all, so one that has lost its core holds up nothing
-//! but what depends on its own tasks.
+//! Runs a descent to its end: on the calling thread while the work is short, and with helpers once it is not.
 
-use std::thread;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use web_time::Instant;
 
 use super::base::BaseCase;
-use super::exchange::Exchange;
+use super::descent::{Common, Descent, Turn};
 use super::shared::Access;
-use super::store::Halt;
-use super::worker::{Common, Worker};
+use super::sharing::Sharing;
+use super::store::{Halt, Id};
+use super::team::{Team, is_worth_sharing};
 use crate::engine::Control;
 
 /// Enough to overlap the waits for memory. Larger batches push their own nodes out of the cache.
-const LARGEST_BATCH: usize = 64;
-const LARGEST_DESCENT: usize = 256;
+const LARGEST_BATCH: usize = 128;
 /// Each node of a batch holds others on every level, so a low cap means fewer threads and smaller batches.
 const CAP_BYTES_PER_BATCH_NODE: usize = 1 << 20;
 const CAP_BYTES_PER_THREAD: usize = 1 << 22;
-const STAGES_PER_POLL: usize = 256;
+const FUTURES_PER_POLL: usize = 256;
 /// About a millisecond, beside which starting a thread costs little.
-const FUTURES_BEFORE_HELP: u64 = 2500;
-/// Fewer tasks than this are done sooner than they are handed over.
-const FEWEST_TO_SHARE: usize = 8;
+const FUTURES_BEFORE_HELP: usize = 2500;
 
-/// How the work is divided.
-#[derive(Clone, Copy)]
-struct Division {
-    threads: usize,
-    batch: usize,
-    descent: usize,
-}
-
-impl Division {
-    fn within_cap(threads: usize, control: &Control) -> Self {
-        let threads = threads.min(control.memory / CAP_BYTES_PER_THREAD).max(1);
-        let affordable = (control.memory / CAP_BYTES_PER_BATCH_NODE / threads).max(1);
-        Self { threads, batch: affordable.min(LARGEST_BATCH), descent: affordable.min(LARGEST_DESCENT) }
-    }
-}
-
-/// The worker of the calling thread, which holds all unfinished work between runs.
-pub(super) struct Crew<B> {
-    pub leader: Worker<B>,
-    /// How many futures had been found when there was last nothing to do.
-    found_before: u64,
-    /// How many the work before that took, if there was any.
-    last_effort: Option<u64>,
-    pub futures_before_help: u64,
+/// The calling thread's descent, which holds the unfinished work between runs, and the threads that help it.
+pub(super) struct Crew<B: BaseCase> {
+    pub leader: Descent<B>,
+    pub threads: usize,
+    pub futures_before_help: usize,
+    /// There is one from the first helper's start until they are dismissed.
+    team: Option<Arc<Team<B>>>,
+    helpers: Vec<JoinHandle<Descent<B>>>,
+    /// The nodes that helpers were at work on when they were halted. What is known of them will be needed again.
+    left_over: Vec<Id>,
+    /// How many futures the leader has found in this step, and in the one before.
+    effort: usize,
+    last_effort: usize,
     since_poll: usize,
+    sharing: Sharing,
+    /// The time of the last poll, unless the work has been broken off since.
+    polled_at: Option<Instant>,
 }
 
-/// Ends the run when a thread leaves it, so that a panic leaves no other waiting for good.
-struct EndOnDrop<'a>(&'a Exchange);
-
-impl Drop for EndOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.end(Err(Halt::Stopped));
-    }
-}
-
-/// Looks at the control once in a while.
-fn poll(since_poll: &mut usize, stages: usize, control: &Control) -> Result<(), Halt> {
-    *since_poll += stages;
-    if *since_poll >= STAGES_PER_POLL {
-        *since_poll = 0;
-        control.poll().map_err(|_| Halt::Stopped)?;
-    }
-    Ok(())
+fn poll(control: &Control) -> Result<(), Halt> {
+    control.poll().map_err(|_| Halt::Stopped)
 }
 
 impl<B: BaseCase> Crew<B> {
-    pub fn new(common: &Common<B>) -> Self {
+    pub fn new(common: &Common<B>, threads: usize) -> Self {
         Self {
-            leader: Worker::new(common.kernel.clone(), Access::Exclusive),
-            found_before: 0,
-            last_effort: None,
+            leader: Descent::new(common.kernel.clone(), Access::Exclusive),
+            threads,
             futures_before_help: FUTURES_BEFORE_HELP,
+            team: None,
+            helpers: Vec::new(),
+            left_over: Vec::new(),
+            effort: 0,
+            last_effort: 0,
             since_poll: 0,
+            sharing: Sharing::new(),
+            polled_at: None,
         }
     }
 
-    fn effort(&self) -> u64 {
-        self.leader.found() - self.found_before
+    /// The nodes that the unfinished work will come back to.
+    pub fn held(&self) -> impl Iterator<Item = Id> {
+        self.leader.trail.nodes.iter().chain(&self.left_over).copied()
     }
 
-    /// Steps grow gradually, so the last is a good guide to the next.
-    pub fn expects_long_work(&self) -> bool {
-        self.last_effort.is_none_or(|effort| effort >= self.futures_before_help)
+    /// Ends a step, and drops what is unfinished of it. The futures that it has found are still remembered.
+    pub fn end_step(&mut self, common: &Common<B>) {
+        self.dismiss_helpers();
+        self.leader.trail.abandon(&common.store);
+        self.left_over.clear();
+        if self.effort > 0 {
+            self.last_effort = std::mem::take(&mut self.effort);
+        }
     }
 
-    /// Runs until no task is left.
-    pub fn run(&mut self, common: &Common<B>, control: &Control) -> Result<(), Halt> {
-        let division = Division::within_cap(if common.is_solo { 1 } else { common.threads }, control);
-        while !self.leader.is_done() {
-            let needs_help = self.effort() >= self.futures_before_help && self.leader.agenda.len() >= FEWEST_TO_SHARE;
-            if self.leader.agenda.is_empty() || self.leader.descents.len() >= division.descent {
-                self.leader.descend(common, division.descent, control)?;
-                poll(&mut self.since_poll, 1, control)?;
-            } else if division.threads > 1 && needs_help {
-                self.run_with_helpers(Run { common, exchange: Exchange::new(), division, control })?;
-            } else {
-                let stages = self.leader.run_batch(common, division.batch)?;
-                poll(&mut self.since_poll, stages, control)?;
+    /// Runs until the leader's trail is empty. Helpers then stay for the next run, but not after a halt.
+    pub fn run(&mut self, common: &Arc<Common<B>>, control: &Control) -> Result<(), Halt> {
+        let outcome = self.lead(common, control);
+        if outcome.is_err() {
+            self.dismiss_helpers();
+        }
+        outcome
+    }
+
+    fn lead(&mut self, common: &Arc<Common<B>>, control: &Control) -> Result<(), Halt> {
+        let threads = self.threads.min(control.memory / CAP_BYTES_PER_THREAD).max(1);
+        let largest_batch = (control.memory / CAP_BYTES_PER_BATCH_NODE / threads).clamp(1, LARGEST_BATCH);
+        while !self.leader.trail.is_empty() {
+            if self.helpers.len() + 1 < threads && self.needs_helper() {
+                self.start_helper(common, largest_batch);
+            }
+            let found = match &self.team {
+                Some(team) => team.take_turn(&mut self.leader, || poll(control))?,
+                None => match self.leader.take_turn(common, largest_batch)? {
+                    Turn::Worked(found) => found,
+                    Turn::Idle => unreachable!("there is no other thread to wait for"),
+                },
+            };
+            self.effort += found;
+            // Only what is found counts, so that even the shortest run gets on.
+            self.since_poll += found;
+            if self.since_poll >= FUTURES_PER_POLL {
+                if threads > 1 {
+                    self.review_sharing();
+                }
+                self.since_poll = 0;
+                poll(control)?;
             }
         }
-        self.last_effort = Some(self.effort());
-        self.found_before = self.leader.found();
         Ok(())
     }
 
-    fn run_with_helpers(&mut self, run: Run<B>) -> Result<(), Halt> {
+    /// Steps grow gradually, so the last is a good guide to the next.
+    fn is_long_enough_for(&self, helpers: usize) -> bool {
+        self.effort.max(self.last_effort) >= self.futures_before_help * helpers
+    }
+
+    fn review_sharing(&mut self) {
+        if !self.is_long_enough_for(1) {
+            return;
+        }
+        let now = Instant::now();
+        let found = self.since_poll + self.team.as_ref().map_or(0, |team| team.take_found());
+        if let Some(polled_at) = self.polled_at.replace(now) {
+            self.sharing.record(now - polled_at, found as u64);
+        }
+        if self.sharing.is_solo() && self.team.is_some() {
+            self.dismiss_helpers();
+        }
+    }
+
+    fn needs_helper(&self) -> bool {
+        self.is_long_enough_for(self.helpers.len() + 1)
+            && !self.sharing.is_solo()
+            && self.leader.trail.frames.last().is_some_and(is_worth_sharing::<B>)
+            && self.team.as_ref().is_none_or(|team| team.exchange.are_all_busy())
+    }
+
+    fn start_helper(&mut self, common: &Arc<Common<B>>, largest_batch: usize) {
+        let new_team = || Arc::new(Team::new(common.clone(), largest_batch));
+        let team = self.team.get_or_insert_with(new_team).clone();
         self.leader.writer.access = Access::Shared;
-        thread::scope(|scope| {
-            let mut helpers = Vec::new();
-            let mut vacancies = run.division.threads - 1;
-            // A helper is started only when there is work that no other thread is free to take.
-            run.work(&mut self.leader, || {
-                if vacancies > 0 && run.exchange.are_all_busy() {
-                    vacancies -= 1;
-                    run.exchange.enrol();
-                    // If the system gives no thread, the offers that were meant for it are taken back.
-                    helpers.extend(thread::Builder::new().name("hashlife".into()).spawn_scoped(scope, || run.help()));
-                }
-            });
-            for helper in helpers {
-                let worker = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                self.leader.absorb(run.common, worker);
-            }
+        let started = thread::Builder::new().name("hashlife".into()).spawn(move || {
+            let mut descent = Descent::new(team.common.kernel.clone(), Access::Shared);
+            team.help(&mut descent);
+            descent
         });
+        match started {
+            Ok(helper) => self.helpers.push(helper),
+            Err(_) => self.threads = self.helpers.len() + 1,
+        }
+    }
+
+    /// After this no other thread has the store.
+    pub fn dismiss_helpers(&mut self) {
+        self.polled_at = None;
+        let Some(team) = self.team.take() else { return };
+        team.exchange.halt(Halt::Stopped);
+        self.left_over.clear();
+        for helper in self.helpers.drain(..) {
+            let mut helper = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            self.leader.writer.take_reserves(&mut helper.writer);
+            self.left_over.extend(&helper.trail.nodes);
+            helper.trail.abandon(&team.common.store);
+        }
         self.leader.writer.access = Access::Exclusive;
-        let (outcome, untaken) = run.exchange.close();
-        untaken.into_iter().for_each(|task| self.leader.schedule(run.common, task));
-        outcome
     }
 }
 
-/// A spell of work on several threads.
-struct Run<'a, B: BaseCase> {
-    common: &'a Common<B>,
-    exchange: Exchange,
-    division: Division,
-    control: &'a Control<'a>,
-}
-
-impl<B: BaseCase> Run<'_, B> {
-    fn help(&self) -> Worker<B> {
-        let mut worker = Worker::new(self.common.kernel.clone(), Access::Shared);
-        self.work(&mut worker, || {});
-        worker
-    }
-
-    /// One thread's part in the run. `recruit` is called whenever it has tasks to spare.
-    fn work(&self, worker: &mut Worker<B>, mut recruit: impl FnMut()) {
-        let _end = EndOnDrop(&self.exchange);
-        let mut since_poll = 0;
-        let mut taken = Vec::new();
-        while !self.exchange.is_over() {
-            if worker.agenda.is_empty() {
-                if !self.exchange.take_offer(&mut taken) {
-                    return;
-                }
-                taken.drain(..).for_each(|task| worker.schedule(self.common, task));
-            }
-            if worker.agenda.len() >= FEWEST_TO_SHARE {
-                recruit();
-                if self.exchange.wants_offer() {
-                    self.exchange.offer(&mut worker.agenda);
-                }
-            }
-            let stages = worker.run_batch(self.common, self.division.batch);
-            if let Err(halt) = stages.and_then(|stages| poll(&mut since_poll, stages, self.control)) {
-                return self.exchange.end(Err(halt));
-            }
-            if worker.agenda.is_empty() {
-                self.exchange.become_idle();
-            }
+impl<B: BaseCase> Drop for Crew<B> {
+    fn drop(&mut self) {
+        if let Some(team) = &self.team {
+            team.exchange.halt(Halt::Stopped);
         }
     }
 }

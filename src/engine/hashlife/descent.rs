@@ -1,179 +1,230 @@
-//! The recursion as plain calls, for a thread that works alone.
+//! Gosper's recursion: a square's future from the futures of nine overlapping squares, and then of four.
 //!
-//! Tasks cost time to keep track of, which only a second thread repays. Here a batch of squares of one level goes
-//! through each stage together, so the waits for memory still overlap, and nothing has to wait for anything.
+//! A batch of squares of one level goes through each stage together, so that their waits for memory overlap and their
+//! base cases fill the kernel's lanes.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
 use super::base::BaseCase;
-use super::futures::{four_of, nine_of, straddling};
-use super::store::{Halt, Id, LeafPart, Store, UNKNOWN, Writer};
-use super::task::NOBODY;
-use crate::engine::Control;
+use super::shared::Access;
+use super::squares::{four_of, middle_quarters, nine_of, straddling};
+use super::step::{Reach, Step};
+use super::store::{Halt, Id, Store, Writer, is_node};
+use super::trail::{Frame, Sequel, Trail};
+use crate::engine::kernel::Kernel;
 
-/// Higher nodes are left to tasks, so that the calls need little stack.
-pub(super) const HIGHEST_DESCENT: u32 = 64;
-const NODES_PER_POLL: usize = 256;
+/// What all threads have in common.
+pub(super) struct Common<B: BaseCase> {
+    pub kernel: Arc<Kernel>,
+    pub store: Store<B::Part>,
+    pub step: Step,
+}
 
-/// The lists of a descent, which are kept for the next.
-#[derive(Default)]
-pub(super) struct Trail {
-    /// The nodes whose futures are being found or combined, level after level. After a halt, what is known of
-    /// them is worth keeping for the next attempt.
-    pub stack: Vec<Id>,
-    /// The futures of the batch that was last advanced.
-    pub joined: Vec<Id>,
+/// What came of trying to take the next stage.
+#[derive(PartialEq)]
+pub(super) enum Turn {
+    /// This many futures were found.
+    Worked(usize),
+    /// It has no work, or none until another thread has returned a loan.
+    Idle,
+}
+
+/// One thread's way down the tree.
+pub(super) struct Descent<B> {
+    pub base: B,
+    pub writer: Writer,
+    pub trail: Trail,
+    /// The quarters of the batch that is being begun.
+    quarters: Vec<[Id; 4]>,
     squares: Vec<[Id; 4]>,
-    since_poll: usize,
-    /// How many futures have been found below the nodes that descents began with.
-    pub found: u64,
+    /// The node that each of the squares became.
+    joined: Vec<Id>,
+    futures: Vec<Id>,
 }
 
-/// One attempt to find the futures of the nodes on a trail's stack.
-pub(super) struct Descent<'a, B: BaseCase> {
-    pub store: &'a Store<B::Part>,
-    pub writer: &'a mut Writer,
-    pub base: &'a mut B,
-    pub trail: &'a mut Trail,
-    pub largest_batch: usize,
-    pub control: &'a Control<'a>,
-}
-
-#[inline(always)]
-fn known_futures<const N: usize>(store: &Store<impl LeafPart>, nodes: &[Id; N]) -> [Id; N] {
-    let mut futures = *nodes;
-    for node in &mut futures {
-        *node = store.branch(*node).future.load(Relaxed);
+impl<B: BaseCase> Descent<B> {
+    pub fn new(kernel: Arc<Kernel>, access: Access) -> Self {
+        Self {
+            base: B::new(kernel),
+            writer: Writer::new(access),
+            trail: Trail::new(),
+            quarters: Vec::new(),
+            squares: Vec::new(),
+            joined: Vec::new(),
+            futures: Vec::new(),
+        }
     }
-    futures
-}
 
-impl<B: BaseCase> Descent<'_, B> {
-    /// Leaves the futures in `joined`. No task may be at work on a lower node.
-    pub fn run(mut self, level: u32) -> Result<(), Halt> {
-        let count = self.trail.stack.len();
-        let outcome = self.advance_batch(0..count, level);
-        for &node in &self.trail.stack[count..] {
-            let future = &self.store.branch(node).future;
-            if future.load(Relaxed) == NOBODY {
-                future.store(UNKNOWN, Relaxed);
-            }
+    /// Takes one batch through one stage. After a halt the trail is as it was.
+    pub fn take_turn(&mut self, common: &Common<B>, largest_batch: usize) -> Result<Turn, Halt> {
+        let Some(frame) = self.trail.frames.last() else { return Ok(Turn::Idle) };
+        if !frame.waiting.is_empty() {
+            self.begin_next(common, largest_batch).map(Turn::Worked)
+        } else if self.trail.is_held_up(&common.store) {
+            Ok(Turn::Idle)
+        } else {
+            self.conclude(common).map(Turn::Worked)
+        }
+    }
+
+    /// Begins on some of the last frame's waiting nodes.
+    #[inline(always)]
+    fn begin_next(&mut self, common: &Common<B>, largest_batch: usize) -> Result<usize, Halt> {
+        let depth = self.trail.frames.len() - 1;
+        let Frame { level, reach, ref waiting, .. } = self.trail.frames[depth];
+        let taken = waiting.start..waiting.end.min(waiting.start + largest_batch);
+        let batch = match self.writer.access {
+            Access::Shared => self.trail.claim(&common.store, taken.clone()),
+            Access::Exclusive => taken.clone(),
+        };
+        let outcome = if batch.is_empty() { Ok(0) } else { self.begin(common, batch.clone(), level, reach) };
+        match outcome {
+            Ok(_) => self.trail.frames[depth].waiting.start = taken.end,
+            Err(_) => self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node)),
         }
         outcome
     }
 
-    /// Sees to it that the nodes on the stack from `first` on know their futures.
-    fn learn_futures(&mut self, first: usize, level: u32) -> Result<(), Halt> {
-        let top = self.trail.stack.len();
-        self.push_unknown(first);
-        let end = self.trail.stack.len();
-        let mut start = top;
-        while start < end {
-            let batch = start..end.min(start + self.largest_batch);
-            start = batch.end;
-            self.advance_batch(batch.clone(), level)?;
-            for (&node, &future) in self.trail.stack[batch.clone()].iter().zip(&self.trail.joined) {
-                self.store.branch(node).future.store(future, Relaxed);
+    /// The first stage, which for the base case is the only one.
+    #[inline(always)]
+    fn begin(&mut self, common: &Common<B>, batch: Range<usize>, level: u32, reach: Reach) -> Result<usize, Halt> {
+        let store = &common.store;
+        let nodes = self.trail.nodes[batch.clone()].iter();
+        self.quarters.clear();
+        match reach {
+            Reach::Full => self.quarters.extend(nodes.map(|&node| store.quarters(node))),
+            Reach::Near => self.quarters.extend(nodes.map(|&key| store.quarters(store.quarters(key)[0]))),
+        }
+        if level == B::LEVEL {
+            store.reserve(&mut self.writer, 0, batch.len())?;
+            self.quarters.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
+            let generations = common.step.base_generations::<B>(reach);
+            self.base.advance(store, &mut self.writer, &self.quarters, generations, &mut self.joined);
+            return Ok(self.record(store, batch));
+        }
+
+        self.quarters.as_flattened().iter().for_each(|&quarter| store.prefetch_branch(quarter));
+        let halves = common.step.halves(level, reach);
+        if halves.runs_first {
+            self.split(store, batch, level, halves.second)?;
+        } else {
+            self.crop(store, level)?;
+            self.regroup(common, halves.second)?;
+            self.push_joined(store, batch, level - 1, halves.second);
+        }
+        Ok(0)
+    }
+
+    /// Asks for the futures of the nine overlapping squares of each node.
+    #[inline(always)]
+    fn split(&mut self, store: &Store<B::Part>, batch: Range<usize>, level: u32, second: Reach) -> Result<(), Halt> {
+        self.squares.clear();
+        for &quarters in &self.quarters {
+            self.squares.extend_from_slice(&straddling(store, quarters));
+        }
+        self.join_squares(store)?;
+        let first = self.trail.nodes.len();
+        for (&corners, &five) in self.quarters.iter().zip(self.joined.as_chunks().0) {
+            self.trail.nodes.extend_from_slice(&nine_of(corners, five));
+        }
+        self.trail.push(store, first, level - 1, Reach::Full, batch, Sequel::Regroup(second));
+        Ok(())
+    }
+
+    /// Leaves the middles of those nine squares in `futures`, as they are now.
+    fn crop(&mut self, store: &Store<B::Part>, level: u32) -> Result<(), Halt> {
+        self.squares.clear();
+        for &quarters in &self.quarters {
+            let corners = quarters.map(|quarter| store.quarters(quarter));
+            self.squares.extend(nine_of(corners, straddling(store, quarters)));
+        }
+        if level - 1 == B::LEVEL {
+            store.reserve(&mut self.writer, 0, self.squares.len())?;
+            self.base.advance(store, &mut self.writer, &self.squares, 0, &mut self.joined);
+        } else {
+            self.squares.as_flattened().iter().for_each(|&quarter| store.prefetch_branch(quarter));
+            for square in &mut self.squares {
+                *square = middle_quarters(store, *square);
             }
-            self.poll(batch.len())?;
+            self.join_squares(store)?;
         }
-        self.trail.stack.truncate(top);
+        std::mem::swap(&mut self.futures, &mut self.joined);
         Ok(())
     }
 
-    /// Pushes those of the nodes from `first` on whose futures are unknown, each once.
+    /// Goes on from the last frame, whose parts have all been worked on.
     #[inline(always)]
-    fn push_unknown(&mut self, first: usize) {
-        let store = self.store;
-        let top = self.trail.stack.len();
-        self.trail.stack.resize(2 * top - first, 0);
-        let (nodes, unknown) = self.trail.stack.split_at_mut(top);
-        // The loops have no jumps, since the answers follow no pattern. The second drops repeats.
-        let mut listed = 0;
-        for &node in &nodes[first..] {
-            unknown[listed] = node;
-            listed += usize::from(store.branch(node).future.load(Relaxed) == UNKNOWN);
+    fn conclude(&mut self, common: &Common<B>) -> Result<usize, Halt> {
+        let store = &common.store;
+        let depth = self.trail.frames.len() - 1;
+        let frame = &self.trail.frames[depth];
+        self.futures.clear();
+        self.futures.extend(self.trail.nodes[frame.parts.clone()].iter().copied().map(store.futures()));
+        if !self.futures.iter().fold(true, |are_known, &future| are_known & is_node(future)) {
+            self.trail.look_again(store);
+            return Ok(0);
         }
-        let mut distinct = 0;
-        for index in 0..listed {
-            let node = unknown[index];
-            let future = &store.branch(node).future;
-            unknown[distinct] = node;
-            distinct += usize::from(future.load(Relaxed) == UNKNOWN);
-            future.store(NOBODY, Relaxed);
+
+        let batch = frame.batch.clone();
+        let level = frame.level;
+        match frame.sequel {
+            Sequel::Regroup(reach) => {
+                self.regroup(common, reach)?;
+                self.trail.pop();
+                self.push_joined(store, batch, level, reach);
+                Ok(0)
+            }
+            Sequel::Finish => {
+                store.reserve(&mut self.writer, batch.len(), 0)?;
+                store.join_all(&mut self.writer, self.futures.as_chunks().0, &mut self.joined);
+                self.trail.pop();
+                Ok(self.record(store, batch))
+            }
+            Sequel::Return { .. } => {
+                self.trail.pop();
+                Ok(0)
+            }
         }
-        self.trail.stack.truncate(top + distinct);
     }
 
-    /// Only finished nodes count, so that even the shortest attempt gets on.
+    /// From each nine of `futures`, leaves four squares in `joined`, or their keys.
     #[inline(always)]
-    fn poll(&mut self, finished: usize) -> Result<(), Halt> {
-        self.trail.found += finished as u64;
-        self.trail.since_poll += finished;
-        if self.trail.since_poll >= NODES_PER_POLL {
-            self.trail.since_poll = 0;
-            self.control.poll().map_err(|_| Halt::Stopped)?;
+    fn regroup(&mut self, common: &Common<B>, reach: Reach) -> Result<(), Halt> {
+        self.squares.clear();
+        for &nine in self.futures.as_chunks().0 {
+            self.squares.extend_from_slice(&four_of(nine));
+        }
+        self.join_squares(&common.store)?;
+        if reach == Reach::Near {
+            self.squares.clear();
+            self.squares.extend(self.joined.iter().map(|&node| common.step.key(node)));
+            self.join_squares(&common.store)?;
         }
         Ok(())
     }
 
-    /// Leaves the batch's futures in `joined`.
-    fn advance_batch(&mut self, batch: Range<usize>, level: u32) -> Result<(), Halt> {
-        if level > B::LEVEL {
-            return self.combine(batch, level);
-        }
-        let store = self.store;
-        let Trail { stack, squares, joined, .. } = &mut *self.trail;
-        store.reserve(self.writer, 0, batch.len())?;
-        squares.clear();
-        squares.extend(stack[batch].iter().map(|&node| store.quarters(node)));
-        squares.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
-        self.base.advance(store, self.writer, squares, B::GENERATIONS, joined);
-        Ok(())
-    }
-
+    /// Asks for the futures that make up the batch's own.
     #[inline(always)]
-    fn combine(&mut self, batch: Range<usize>, level: u32) -> Result<(), Halt> {
-        let store = self.store;
-        let nines = self.trail.stack.len();
-        let Trail { stack, squares, .. } = &mut *self.trail;
-        for &node in &stack[batch.clone()] {
-            store.quarters(node).into_iter().for_each(|quarter| store.prefetch_branch(quarter));
-        }
-        squares.clear();
-        for &node in &stack[batch.clone()] {
-            squares.extend_from_slice(&straddling(store, store.quarters(node)));
-        }
-        self.join_squares()?;
-        let Trail { stack, joined, .. } = &mut *self.trail;
-        for (index, &five) in batch.zip(joined.as_chunks().0) {
-            stack.extend_from_slice(&nine_of(store.quarters(stack[index]), five));
-        }
-        self.learn_futures(nines, level - 1)?;
-
-        let fours = self.trail.stack.len();
-        let Trail { stack, squares, .. } = &mut *self.trail;
-        squares.clear();
-        for nine in stack[nines..].as_chunks().0 {
-            squares.extend_from_slice(&four_of(known_futures(store, nine)));
-        }
-        self.join_squares()?;
-        self.trail.stack.extend_from_slice(&self.trail.joined);
-        self.learn_futures(fours, level - 1)?;
-
-        let Trail { stack, squares, .. } = &mut *self.trail;
-        squares.clear();
-        squares.extend(stack[fours..].as_chunks().0.iter().map(|four| known_futures(store, four)));
-        self.join_squares()?;
-        self.trail.stack.truncate(nines);
-        Ok(())
+    fn push_joined(&mut self, store: &Store<B::Part>, batch: Range<usize>, level: u32, reach: Reach) {
+        let first = self.trail.nodes.len();
+        self.trail.nodes.extend_from_slice(&self.joined);
+        self.trail.push(store, first, level, reach, batch, Sequel::Finish);
     }
 
     #[inline(always)]
-    fn join_squares(&mut self) -> Result<(), Halt> {
-        self.store.reserve(self.writer, self.trail.squares.len(), 0)?;
-        self.store.join_all(self.writer, &self.trail.squares, &mut self.trail.joined);
+    fn join_squares(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
+        store.reserve(&mut self.writer, self.squares.len(), 0)?;
+        store.join_all(&mut self.writer, &self.squares, &mut self.joined);
         Ok(())
+    }
+
+    /// Has a batch remember `joined` as its futures, and says how many they are.
+    #[inline(always)]
+    fn record(&self, store: &Store<B::Part>, batch: Range<usize>) -> usize {
+        for (&node, &future) in self.trail.nodes[batch].iter().zip(&self.joined) {
+            store.set_future(node, future);
+        }
+        self.joined.len()
     }
 }

@@ -1,160 +1,95 @@
-//! Where threads that have run out of tasks get some from those that have plenty.
+//! Where threads that have nothing to do get loans from those that have plenty.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread;
+use std::time::Duration;
 
-use super::agenda::Agenda;
 use super::shared::Padded;
 use super::store::Halt;
-use super::task::TaskId;
+use super::trail::Loan;
 
-/// Waking a thread takes as long as dozens of batches, so an idle one first looks this often for an offer. Between
-/// looks it yields, in case a thread that has work is waiting for its core.
-const LOOKS_BEFORE_SLEEP: usize = 200;
-const SPINS_PER_LOOK: usize = 32;
+/// Stands for no level.
+const NONE: u32 = 0;
+/// Waking a thread takes as long as hundreds of futures, so an idle one first spins for about half a millisecond.
+const SPINS_BEFORE_NAPS: usize = 20_000;
+/// A thread that has work may be waiting for this one's core.
+const SPINS_PER_YIELD: usize = 128;
+const NAP: Duration = Duration::from_micros(100);
 
-/// What the lock guards.
+/// The meeting place of the threads. It holds one loan at a time.
 #[derive(Default)]
-struct State {
-    offered: Vec<TaskId>,
-    busy: usize,
-    idle: usize,
-    /// How many of the idle are asleep.
-    asleep: usize,
-    outcome: Option<Result<(), Halt>>,
-}
-
-/// What threads need to know of the state without taking the lock.
-#[derive(Default)]
-struct Signals {
-    wants_offer: AtomicBool,
-    has_offer: AtomicBool,
-    is_over: AtomicBool,
-}
-
-/// The meeting place of the threads of one run. The run is over when all are idle, or when one halts.
 pub(super) struct Exchange {
-    state: Padded<Mutex<State>>,
-    signals: Padded<Signals>,
-    changed: Condvar,
+    offer: Padded<Mutex<Option<Loan>>>,
+    offered_level: Padded<AtomicU32>,
+    /// The highest that an idle thread could take. Each keeps raising it to its own.
+    wanted_level: Padded<AtomicU32>,
+    halt: OnceLock<Halt>,
 }
 
 impl Exchange {
-    /// For one thread, which is busy.
-    pub fn new() -> Self {
-        let state = State { busy: 1, ..State::default() };
-        Self { state: Padded(state.into()), signals: Padded::default(), changed: Condvar::new() }
+    /// Has all threads stop, unless they are stopping for another reason.
+    pub fn halt(&self, halt: Halt) {
+        self.halt.get_or_init(|| halt);
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn signal(&self, state: &State) {
-        let signals = &self.signals.0;
-        signals.wants_offer.store(state.idle > 0 && state.offered.is_empty(), Relaxed);
-        signals.has_offer.store(!state.offered.is_empty(), Relaxed);
-        signals.is_over.store(state.outcome.is_some(), Relaxed);
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.signals.0.is_over.load(Relaxed)
-    }
-
-    pub fn wants_offer(&self) -> bool {
-        self.signals.0.wants_offer.load(Relaxed)
-    }
-
-    fn has_offer(&self) -> bool {
-        self.signals.0.has_offer.load(Relaxed)
+    #[inline(always)]
+    pub fn check(&self) -> Result<(), Halt> {
+        self.halt.get().map_or(Ok(()), |&halt| Err(halt))
     }
 
     pub fn are_all_busy(&self) -> bool {
-        !self.wants_offer() && !self.has_offer()
+        self.wanted_level.0.load(Relaxed) == NONE
     }
 
-    /// Counts one more thread, which starts idle.
-    pub fn enrol(&self) {
-        let mut state = self.lock();
-        state.idle += 1;
-        self.signal(&state);
+    /// The highest level of a loan that would be taken, if none such is on offer.
+    #[inline(always)]
+    pub fn demand(&self) -> Option<u32> {
+        let wanted = self.wanted_level.0.load(Relaxed);
+        if wanted == NONE {
+            return None;
+        }
+        let offered = self.offered_level.0.load(Relaxed);
+        (offered == NONE || offered > wanted).then_some(wanted)
     }
 
-    /// Offers half of an agenda to the first thread that asks, which may be the same one.
-    pub fn offer(&self, agenda: &mut Agenda) {
-        let mut state = self.lock();
-        agenda.split_off(&mut state.offered);
-        let are_all_asleep = state.asleep == state.idle;
-        self.signal(&state);
-        drop(state);
-        if are_all_asleep {
-            self.changed.notify_one();
+    /// A loan that nobody takes is not lost, since its lender looks again at all the parts that it needs.
+    pub fn offer(&self, loan: Loan) {
+        if let Ok(mut offer) = self.offer.0.lock() {
+            self.offered_level.0.store(loan.level, Relaxed);
+            *offer = Some(loan);
         }
     }
 
-    /// Says that a busy thread has run out of tasks.
-    pub fn become_idle(&self) {
-        let mut state = self.lock();
-        state.busy -= 1;
-        state.idle += 1;
-        self.signal(&state);
-        if state.busy == 0 && state.offered.is_empty() {
-            drop(state);
-            self.end(Ok(()));
+    /// Takes the loan on offer if it is of no higher level than this, and otherwise asks for one that is.
+    pub fn borrow(&self, highest: u32) -> Option<Loan> {
+        if (NONE + 1..=highest).contains(&self.offered_level.0.load(Relaxed))
+            && let Ok(mut offer) = self.offer.0.try_lock()
+            && let Some(loan) = offer.take_if(|loan| loan.level <= highest)
+        {
+            self.withdraw_demand();
+            self.offered_level.0.store(NONE, Relaxed);
+            return Some(loan);
         }
+        if self.wanted_level.0.load(Relaxed) < highest {
+            self.wanted_level.0.store(highest, Relaxed);
+        }
+        None
     }
 
-    /// Waits for tasks, which go in an empty list and make this thread busy. False if the run is over.
-    pub fn take_offer(&self, tasks: &mut Vec<TaskId>) -> bool {
-        loop {
-            let is_worth_waiting = self.watch();
-            let mut state = self.lock();
-            if state.outcome.is_some() {
-                return false;
-            }
-            if !state.offered.is_empty() {
-                std::mem::swap(tasks, &mut state.offered);
-                state.idle -= 1;
-                state.busy += 1;
-                self.signal(&state);
-                return true;
-            }
-            if !is_worth_waiting {
-                state.asleep += 1;
-                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-                state.asleep -= 1;
-            }
-        }
+    pub fn withdraw_demand(&self) {
+        self.wanted_level.0.store(NONE, Relaxed);
     }
 
-    /// Whether there is news within a short while.
-    fn watch(&self) -> bool {
-        for _ in 0..LOOKS_BEFORE_SLEEP {
-            for _ in 0..SPINS_PER_LOOK {
-                if self.has_offer() || self.is_over() {
-                    return true;
-                }
-                std::hint::spin_loop();
-            }
+    /// Lets a moment pass between two of a thread's tries, and more once there have been many.
+    pub fn pause(&self, tries: usize) {
+        if tries > SPINS_BEFORE_NAPS {
+            thread::sleep(NAP);
+        } else if tries.is_multiple_of(SPINS_PER_YIELD) {
             thread::yield_now();
+        } else {
+            std::hint::spin_loop();
         }
-        false
-    }
-
-    /// Ends the run, unless it is over.
-    pub fn end(&self, outcome: Result<(), Halt>) {
-        let mut state = self.lock();
-        state.outcome.get_or_insert(outcome);
-        self.signal(&state);
-        drop(state);
-        self.changed.notify_all();
-    }
-
-    /// How the run ended, and the tasks that nobody took.
-    pub fn close(self) -> (Result<(), Halt>, Vec<TaskId>) {
-        let state = self.state.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (state.outcome.expect("the run is over"), state.offered)
     }
 }

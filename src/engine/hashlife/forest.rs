@@ -1,19 +1,16 @@
 //! All that an engine needs of the store: making nodes, and asking for their futures.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
-use web_time::Instant;
 
 use super::LOWEST_ROOT_LEVEL;
 use super::base::BaseCase;
 use super::crew::Crew;
-use super::sharing::Sharing;
-use super::step::{Step, middle_quarters};
-use super::store::{EMPTY, Halt, Id, Store, is_node};
-use super::task::Tasks;
-use super::worker::Common;
+use super::descent::Common;
+use super::squares::middle_quarters;
+use super::step::{Reach, Step};
+use super::store::{EMPTY, Halt, Id, Store, Writer};
 use crate::engine::Control;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
@@ -22,11 +19,9 @@ use crate::error::Result;
 ///
 /// After `Halt::Full`, call `grow` or `collect` and ask again. After any halt the work goes on where it stopped.
 pub(in crate::engine) struct Forest<B: BaseCase> {
-    pub(super) common: Common<B>,
+    /// Helpers hold it too, until they are dismissed.
+    pub(super) common: Arc<Common<B>>,
     pub(super) crew: Crew<B>,
-    sharing: Sharing,
-    /// Whether garbage has been collected under the unfinished work, so that starting it again would cost time.
-    pub(super) has_forgotten: bool,
     /// Room for the answer of the base case.
     middles: Vec<Id>,
 }
@@ -34,18 +29,12 @@ pub(in crate::engine) struct Forest<B: BaseCase> {
 impl<B: BaseCase> Forest<B> {
     pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
         let store = Store::new(B::parts_per_leaf(kernel.planes))?;
-        let common = Common { kernel, store, tasks: Tasks::new()?, step: Step::default(), threads, is_solo: true };
-        Ok(Self {
-            crew: Crew::new(&common),
-            common,
-            sharing: Sharing::new(),
-            has_forgotten: false,
-            middles: Vec::new(),
-        })
+        let common = Arc::new(Common { kernel, store, step: Step::default() });
+        Ok(Self { crew: Crew::new(&common, threads), common, middles: Vec::new() })
     }
 
     pub fn bytes(&self) -> usize {
-        self.common.store.bytes() + self.common.tasks.bytes()
+        self.common.store.bytes()
     }
 
     #[inline(always)]
@@ -100,77 +89,45 @@ impl<B: BaseCase> Forest<B> {
         border == [EMPTY; 12]
     }
 
-    /// The middle of each node after 2^(level - 2) generations.
-    #[inline(always)]
-    pub fn futures<const N: usize>(&mut self, nodes: [Id; N], level: u32, control: &Control) -> Result<[Id; N], Halt> {
-        if !self.remembered(nodes).into_iter().all(is_node) {
-            self.work_out(&nodes, level, control)?;
-        }
-        Ok(self.remembered(nodes))
-    }
-
-    #[inline(always)]
-    fn remembered<const N: usize>(&self, nodes: [Id; N]) -> [u32; N] {
-        nodes.map(|node| self.common.store.branch(node).future.load(Relaxed))
-    }
-
-    fn work_out(&mut self, nodes: &[Id], level: u32, control: &Control) -> Result<(), Halt> {
-        let is_fresh = self.crew.leader.is_done();
-        if is_fresh {
-            self.common.is_solo = true;
-            self.has_forgotten = false;
-        }
-        let is_short = is_fresh && !self.crew.expects_long_work();
-        if self.common.threads == 1 || is_short || self.has_forgotten {
-            return self.attempt(nodes, level, control);
-        }
-        loop {
-            let outcome = self.attempt_for_a_spell(nodes, level, control);
-            if outcome != Err(Halt::Stopped) || control.poll().is_err() {
-                return outcome;
+    /// Replaces each node by its future, which is its middle after 2^(level - 2) generations, or by its near future.
+    pub fn advance(&mut self, nodes: &mut [Id], level: u32, reach: Reach, control: &Control) -> Result<(), Halt> {
+        if reach == Reach::Near {
+            for node in &mut *nodes {
+                *node = self.join(self.common.step.key(*node))?;
             }
         }
-    }
-
-    /// Works alone or with helpers, as `sharing` says, until it wants to think again.
-    fn attempt_for_a_spell(&mut self, nodes: &[Id], level: u32, control: &Control) -> Result<(), Halt> {
-        if self.common.is_solo != self.sharing.is_solo() {
-            self.abandon();
-            self.common.is_solo = self.sharing.is_solo();
+        // What was left unfinished is as a rule the very same work.
+        self.crew.run(&self.common, control)?;
+        self.crew.leader.trail.request(&self.common.store, nodes, level, reach);
+        self.crew.run(&self.common, control)?;
+        for node in nodes {
+            *node = self.common.store.future(*node);
         }
-        let started = Instant::now();
-        let found_before = self.crew.leader.found();
-        let end = started + self.sharing.time_left();
-        let deadline = Some(control.deadline.map_or(end, |deadline| deadline.min(end)));
-        let outcome = self.attempt(nodes, level, &Control { deadline, ..*control });
-        self.sharing.record(started.elapsed(), self.crew.leader.found() - found_before);
-        outcome
+        Ok(())
     }
 
-    fn attempt(&mut self, nodes: &[Id], level: u32, control: &Control) -> Result<(), Halt> {
-        for &node in nodes {
-            self.crew.leader.request(&self.common, node, level)?;
-        }
-        self.crew.run(&self.common, control)
-    }
-
-    /// Says how far `near_future` is to look. A change drops the unfinished work.
+    /// Says how far ahead near futures lie. A change drops the unfinished work.
     pub fn set_step(&mut self, generations: &BigUint) {
         if self.common.step.generations() != generations {
-            self.abandon();
-            self.common.step.change_to(generations);
+            self.end_step();
+            self.common_alone().0.step.change_to(generations);
         }
     }
 
-    /// The middle of a node after `step mod 2^(level - 2)` generations.
-    pub fn near_future(&mut self, node: Id, level: u32, control: &Control) -> Result<Id, Halt> {
-        let key = self.join(self.common.step.key(node))?;
-        let [future] = self.futures([key], level, control)?;
-        Ok(future)
+    /// Lets the helpers go, and drops any unfinished work.
+    pub fn end_step(&mut self) {
+        self.crew.end_step(&self.common);
     }
 
-    /// Drops the unfinished work. The futures that it has found are still remembered.
-    pub(super) fn abandon(&mut self) {
-        self.crew.leader.abandon(&self.common);
+    /// Lets the helpers go, and keeps the unfinished work.
+    pub fn pause(&mut self) {
+        self.crew.dismiss_helpers();
+    }
+
+    /// What threads share, to be changed, and the writer that then holds all unused numbers.
+    pub(super) fn common_alone(&mut self) -> (&mut Common<B>, &mut Writer) {
+        self.pause();
+        let common = Arc::get_mut(&mut self.common).expect("the helpers have ended");
+        (common, &mut self.crew.leader.writer)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU32, fence};
 
 use bytemuck::Zeroable;
 
@@ -11,14 +11,17 @@ use super::shared::{Access, SharedSlab};
 use crate::engine::OutOfMemory;
 use crate::engine::slab::prefetch;
 
-const BUCKET_LEN: usize = 8;
+const BUCKET_LEN: usize = 4;
 /// The index is at most half full, so few buckets overflow into the next.
 const ITEMS_PER_BUCKET: usize = BUCKET_LEN / 2;
 pub(super) const BYTES_PER_ITEM: usize = size_of::<Bucket>() / ITEMS_PER_BUCKET;
 
+/// Marks an entry that is not in the bucket where its search begins.
+const DISPLACED: u32 = 1 << 31;
+
 /// Entries, which fill from the first and then never change. Each is zero, or else an item's number in as many
-/// bits as that needs, under a tag from the item's hash.
-#[repr(align(32))]
+/// bits as that needs, under a tag. The tag is the bits of the item's hash that follow those which chose the bucket.
+#[repr(align(16))]
 struct Bucket([AtomicU32; BUCKET_LEN]);
 
 // SAFETY: an atomic integer may be zero.
@@ -43,6 +46,33 @@ impl Index {
         Ok(())
     }
 
+    /// Doubles the capacity, and deals each bucket's entries into two by the first bit of their tags. That runs through
+    /// memory in order, unlike adding them again. It gives the items that still have to be added.
+    pub fn double(&mut self) -> Result<Vec<u32>, OutOfMemory> {
+        let old_count = self.buckets.len();
+        let number_bits = self.number_bits;
+        self.grow(2 * old_count * ITEMS_PER_BUCKET)?;
+        let buckets = self.buckets.slice(0..2 * old_count);
+        let mut displaced = Vec::new();
+        for bucket in (0..old_count).rev() {
+            let entries = buckets[bucket].0.each_ref().map(|slot| slot.load(Relaxed));
+            let halves = &buckets[2 * bucket..][..2];
+            halves.iter().flat_map(|half| &half.0).for_each(|slot| slot.store(0, Relaxed));
+            let mut filled = [0; 2];
+            for entry in entries {
+                if entry & DISPLACED != 0 {
+                    displaced.push(entry & number_bits);
+                    continue;
+                }
+                let half = (entry >> 30) as usize;
+                let tag = (entry & !number_bits) << 1 & !DISPLACED;
+                halves[half].0[filled[half] % BUCKET_LEN].store(tag | entry & number_bits, Relaxed);
+                filled[half] += 1;
+            }
+        }
+        Ok(displaced)
+    }
+
     pub fn bytes_to_move(&self) -> usize {
         self.buckets.bytes_to_move()
     }
@@ -58,39 +88,50 @@ impl Index {
     }
 
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.buckets.len() as u64) >> 32) as usize
+    pub fn searcher(&self) -> Searcher<'_> {
+        Searcher { buckets: self.buckets.slice(0..self.buckets.len()), number_bits: self.number_bits }
+    }
+}
+
+/// Where the search for an item begins, and what its entry looks like.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Probe {
+    home: u32,
+    tag: u32,
+}
+
+/// A copy of an index's place and shape, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Searcher<'a> {
+    buckets: &'a [Bucket],
+    number_bits: u32,
+}
+
+impl Searcher<'_> {
+    #[inline(always)]
+    pub fn probe(self, hash: u64) -> Probe {
+        let place = (hash >> 32) * self.buckets.len() as u64;
+        Probe { home: (place >> 32) as u32, tag: place as u32 >> 1 & !self.number_bits }
     }
 
     #[inline(always)]
-    fn after(&self, bucket: usize) -> usize {
+    fn after(self, bucket: usize) -> usize {
         if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
     #[inline(always)]
-    fn tag(&self, hash: u64) -> u32 {
-        hash as u32 & !self.number_bits
+    pub fn prefetch(self, probe: Probe) {
+        prefetch(self.buckets.as_ptr().wrapping_add(probe.home as usize));
     }
 
+    /// The item that is most likely wanted, or else 0. It takes no jump, since the answers follow no pattern.
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        prefetch(self.buckets.get(self.home(hash)));
-    }
-
-    /// The item that most likely has this hash, or else 0. It takes no jump, since the answers follow no pattern.
-    #[inline(always)]
-    pub fn guess(&self, hash: u64) -> u32 {
-        let tag = self.tag(hash);
-        let entries = &self.buckets.get(self.home(hash)).0;
+    pub fn guess(self, probe: Probe) -> u32 {
+        let entries = &self.buckets[probe.home as usize].0;
         // Only an entry with this tag is left as small as a number.
-        let untagged = |slot: usize| entries[slot].load(Relaxed) ^ tag;
+        let untagged = |slot: usize| entries[slot].load(Acquire) ^ probe.tag;
         let lesser = |a: u32, b: u32| select_unpredictable(a < b, a, b);
-        let least_of_four = |first: usize| {
-            lesser(lesser(untagged(first), untagged(first + 1)), lesser(untagged(first + 2), untagged(first + 3)))
-        };
-        let least = lesser(least_of_four(0), least_of_four(4));
-        // The item was written before its entry.
-        fence(Acquire);
+        let least = lesser(lesser(untagged(0), untagged(1)), lesser(untagged(2), untagged(3)));
         select_unpredictable(least <= self.number_bits, least, 0)
     }
 
@@ -98,16 +139,16 @@ impl Index {
     /// index unless another thread adds the same item first.
     #[inline(always)]
     pub fn find_or_add(
-        &self,
-        hash: u64,
+        self,
+        probe: Probe,
         access: Access,
         is_wanted: impl Fn(u32) -> bool,
         write_new: impl Fn() -> u32,
     ) -> u32 {
-        let tag = self.tag(hash);
-        let mut bucket = self.home(hash);
+        let mut bucket = probe.home as usize;
+        let mut tag = probe.tag;
         loop {
-            for slot in &self.buckets.get(bucket).0 {
+            for slot in &self.buckets[bucket].0 {
                 let mut entry = slot.load(Acquire);
                 if entry == 0 {
                     let item = write_new();
@@ -116,25 +157,31 @@ impl Index {
                         Err(rival) => entry = rival,
                     }
                 }
-                if entry ^ tag <= self.number_bits && is_wanted(entry ^ tag) {
-                    return entry ^ tag;
+                let item = entry ^ tag;
+                if item <= self.number_bits && is_wanted(item) {
+                    return item;
                 }
             }
             bucket = self.after(bucket);
+            tag |= DISPLACED;
         }
     }
 
     /// Adds an item that is known to be missing.
     #[inline(always)]
-    pub fn add(&self, hash: u64, item: u32, access: Access) {
-        let mut bucket = self.home(hash);
+    pub fn add(self, probe: Probe, item: u32, access: Access) {
+        let mut bucket = probe.home as usize;
+        let mut tag = probe.tag;
         loop {
-            let slots = &self.buckets.get(bucket).0;
+            let slots = &self.buckets[bucket].0;
             let filled = slots.iter().map(|slot| usize::from(slot.load(Relaxed) != 0)).sum::<usize>();
             match slots.get(filled) {
-                Some(slot) if access.replace(slot, 0, self.tag(hash) | item).is_ok() => return,
+                Some(slot) if access.replace(slot, 0, tag | item).is_ok() => return,
                 Some(_) => {}
-                None => bucket = self.after(bucket),
+                None => {
+                    bucket = self.after(bucket);
+                    tag |= DISPLACED;
+                }
             }
         }
     }

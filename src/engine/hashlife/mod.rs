@@ -1,13 +1,10 @@
 //! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
 //!
-//! Each future that is being worked out is a task (`task`), which goes through the stages of Gosper's recursion
-//! (`futures`, `step`) and between them waits for other futures. A thread runs the tasks that are ready in batches
-//! (`worker`), and shares them with threads that have none (`crew`); a thread that expects no help does the lower
-//! levels by plain calls instead (`descent`, `sharing`). The size of a leaf suits the kernel that advances
-//! it (`base`). When the store is full, all threads stop between two batches. It then grows or collects its garbage
-//! (`collect`), and the same tasks go on.
+//! A thread takes batches of nodes through the stages of Gosper's recursion (`descent`, `step`), keeps its place in a
+//! `trail`, and lends nodes to threads that have none (`crew`, `team`). The size of a leaf suits the kernel that advances
+//! it (`base`). When the store is full, all threads stop between two stages. It then grows or collects its garbage
+//! (`collect`), and they go on from there.
 
-mod agenda;
 mod arena;
 mod base;
 mod bit_base;
@@ -18,7 +15,6 @@ mod crew;
 mod descent;
 mod exchange;
 mod forest;
-mod futures;
 mod index;
 mod marks;
 mod measure;
@@ -26,12 +22,13 @@ mod pace;
 mod parallel;
 mod shared;
 mod sharing;
+mod squares;
 mod step;
 mod store;
-mod task;
+mod team;
 #[cfg(test)]
 mod tests;
-mod worker;
+mod trail;
 
 use std::sync::Arc;
 
@@ -51,6 +48,8 @@ pub(super) use byte_base::ByteBase;
 pub(super) use forest::Forest;
 use pace::Pace;
 pub(super) use pace::is_hopeless;
+pub(super) use squares::four_of;
+pub(super) use step::Reach;
 pub(super) use store::{EMPTY, Halt, Id, Part};
 
 /// A root is made of at least four of a pattern's leaves.
@@ -130,7 +129,8 @@ impl<B: BaseCase> HashLife<B> {
         for _ in self.root.level..roomy_level {
             node = self.forest.padded(node)?;
         }
-        node = self.forest.near_future(node, roomy_level, control)?;
+        self.forest.advance(std::slice::from_mut(&mut node), roomy_level, Reach::Near, control)?;
+        self.forest.end_step();
         let mut level = roomy_level - 1;
         while self.forest.is_padded(node, level) {
             node = self.forest.middle(self.forest.quarters(node), level)?;

@@ -1,5 +1,6 @@
 //! Memory that several threads use at once.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
@@ -48,16 +49,19 @@ impl<T: Zeroable> SharedSlab<T> {
     }
 
     #[inline(always)]
+    pub fn view(&self) -> View<'_, T> {
+        View { start: self.start, len: self.len, slab: PhantomData }
+    }
+
+    #[inline(always)]
     pub fn get(&self, index: usize) -> &T {
-        assert!(index < self.len);
-        // SAFETY: the item is in the slab, which is aligned to 64 bytes, and it is either zeroes or was written whole.
-        unsafe { &*self.start.add(index) }
+        self.view().get(index)
     }
 
     #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> &[T] {
         assert!(range.start <= range.end && range.end <= self.len);
-        // SAFETY: as in `get`.
+        // SAFETY: as in `View::get`.
         unsafe { std::slice::from_raw_parts(self.start.add(range.start), range.len()) }
     }
 
@@ -72,10 +76,32 @@ impl<T: Zeroable> SharedSlab<T> {
     }
 }
 
+/// A copy of a slab's place and length, which a loop can keep in registers although it reads atomics.
+pub(super) struct View<'a, T> {
+    start: *const T,
+    len: usize,
+    slab: PhantomData<&'a SharedSlab<T>>,
+}
+
+impl<'a, T> View<'a, T> {
+    /// For prefetching, which needs no check.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *const T {
+        self.start.wrapping_add(index)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &'a T {
+        assert!(index < self.len);
+        // SAFETY: the item is in the slab, which is aligned to 64 bytes, and it is either zeroes or was written whole.
+        unsafe { &*self.start.add(index) }
+    }
+}
+
 /// Asks for every cache line of an item that is aligned to its size.
 #[inline(always)]
 pub(super) fn prefetch_all<T: bytemuck::Pod>(item: &T) {
-    bytemuck::bytes_of(item).iter().step_by(64).for_each(prefetch);
+    bytemuck::bytes_of(item).iter().step_by(64).for_each(|byte| prefetch(byte));
 }
 
 /// Whether other threads are at work on the store. A thread on its own need not pay for locked instructions.
@@ -95,31 +121,6 @@ impl Access {
                 Ok(())
             }
             Self::Shared => word.compare_exchange(seen, new, AcqRel, Acquire).map(drop),
-        }
-    }
-
-    #[inline(always)]
-    pub fn swap(self, word: &AtomicU32, new: u32) -> u32 {
-        match self {
-            Self::Exclusive => {
-                let old = word.load(Relaxed);
-                word.store(new, Relaxed);
-                old
-            }
-            Self::Shared => word.swap(new, AcqRel),
-        }
-    }
-
-    /// Takes one from a count, and gives what is left.
-    #[inline(always)]
-    pub fn count_down(self, count: &AtomicU32) -> u32 {
-        match self {
-            Self::Exclusive => {
-                let left = count.load(Relaxed) - 1;
-                count.store(left, Relaxed);
-                left
-            }
-            Self::Shared => count.fetch_sub(1, AcqRel) - 1,
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Whether to share long work among threads, decided by timing both ways.
 //!
-//! Where little happens at once, threads mostly hand tasks to and fro, and one alone is quicker. How little is too
+//! Where little happens at once, threads mostly hand nodes to and fro, and one alone is quicker. How little is too
 //! little depends on the machine, so the way that is behind gets a short trial now and then.
 
 use std::time::Duration;
 
-const USUAL_SPELL: Duration = Duration::from_millis(50);
-const TRIAL_SPELL: Duration = Duration::from_millis(6);
+const TRIAL_SPELL: Duration = Duration::from_millis(4);
+/// The way that is ahead runs for longer between trials the clearer its lead is.
+const SHORTEST_SPELL: Duration = Duration::from_millis(8);
+const LONGEST_SPELL: Duration = Duration::from_millis(80);
 /// One trial says little, since patterns have easy and hard stretches. Each keeps this much of the verdict so far.
 const MEMORY: f64 = 0.75;
-const FIRST_ADVANTAGE: f64 = 0.3;
+const FIRST_ADVANTAGE: f64 = 0.25;
 
 /// The timings so far, and the spell that is being timed.
 pub(super) struct Sharing {
@@ -32,16 +34,18 @@ impl Sharing {
         if self.cost_to_beat.is_some() { !is_solo_ahead } else { is_solo_ahead }
     }
 
-    pub fn time_left(&self) -> Duration {
-        let spell = if self.cost_to_beat.is_some() { TRIAL_SPELL } else { USUAL_SPELL };
-        spell.saturating_sub(self.spent)
+    fn spell(&self) -> Duration {
+        match self.cost_to_beat {
+            Some(_) => TRIAL_SPELL,
+            None => LONGEST_SPELL.mul_f64(self.advantage.abs().min(1.0)).max(SHORTEST_SPELL),
+        }
     }
 
     /// Notes how many futures were found in some of the present spell, which may end it.
     pub fn record(&mut self, time: Duration, found: u64) {
         self.spent += time;
         self.found += found;
-        if !self.time_left().is_zero() {
+        if self.spent < self.spell() {
             return;
         }
         let cost = self.spent.as_secs_f64() / self.found.max(1) as f64;

@@ -1,11 +1,13 @@
 //! The nodes, each stored once.
 
+use std::mem::offset_of;
 use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::arena::{Arena, Hashed, Reserve};
-use super::marks::set_bits;
+use super::index::Probe;
 use super::shared::{Access, prefetch_all};
 use crate::engine::OutOfMemory;
 use crate::engine::slab::prefetch;
@@ -16,10 +18,12 @@ pub(in crate::engine) type Id = u32;
 /// The empty square of every level.
 pub(in crate::engine) const EMPTY: Id = 0;
 pub(super) const LEAF_BIT: Id = 1 << 31;
-/// No node has a number from here on. Such words stand for lists of tasks and for steps.
+/// No node has a number from here on. Such words name steps.
 pub(super) const NOT_A_NODE: u32 = 0b11 << 30;
-/// A future that nobody has asked for.
+/// A future that has not been worked out.
 pub(super) const UNKNOWN: u32 = u32::MAX;
+/// A future that one of several threads is working out.
+pub(super) const CLAIMED: u32 = UNKNOWN - 1;
 
 #[inline(always)]
 pub(super) fn is_node(word: u32) -> bool {
@@ -30,10 +34,16 @@ pub(super) fn is_node(word: u32) -> bool {
 #[repr(C)]
 pub(super) struct Branch {
     /// North-west, north-east, south-west, south-east.
-    pub quarters: [Id; 4],
-    /// The middle of the square after as many generations as a quarter of its side. Until that is known, this is
-    /// `UNKNOWN` or the list of those who wait for it (see `Waiter`).
-    pub future: AtomicU32,
+    quarters: [Id; 4],
+    /// The middle of the square after as many generations as a quarter of its side. Or `UNKNOWN`, or `CLAIMED`.
+    future: AtomicU32,
+}
+
+#[inline(always)]
+fn prefetch_branch(branch: *const Branch) {
+    // A branch may lie across two cache lines.
+    prefetch(branch);
+    prefetch(branch.wrapping_byte_add(offset_of!(Branch, future)));
 }
 
 // SAFETY: integers, atomic or not, may be zero.
@@ -56,7 +66,6 @@ pub(in crate::engine) trait LeafPart: Hashed + Pod + Eq {
 pub(in crate::engine) enum Part {
     Branches,
     Leaves,
-    Tasks,
 }
 
 /// Why work stopped before its end. It goes on from there when it is asked for again.
@@ -66,18 +75,38 @@ pub(in crate::engine) enum Halt {
     Stopped,
 }
 
+/// One of several squares that are being looked up together.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    probe: Probe,
+    position: usize,
+}
+
 /// What one thread needs to add nodes to a store.
 pub(in crate::engine) struct Writer {
     pub(super) access: Access,
     pub(super) branches: Reserve,
     pub(super) leaves: Reserve,
-    /// Of the nodes that are being added together.
-    hashes: Vec<u64>,
+    searches: Vec<Search>,
+    /// Of the leaves that are being added together.
+    probes: Vec<Probe>,
 }
 
 impl Writer {
     pub(super) fn new(access: Access) -> Self {
-        Self { access, branches: Reserve::default(), leaves: Reserve::default(), hashes: Vec::new() }
+        Self {
+            access,
+            branches: Reserve::default(),
+            leaves: Reserve::default(),
+            searches: Vec::new(),
+            probes: Vec::new(),
+        }
+    }
+
+    /// Takes the unused numbers of a thread that has stopped.
+    pub(super) fn take_reserves(&mut self, other: &mut Self) {
+        self.branches.absorb(std::mem::take(&mut other.branches));
+        self.leaves.absorb(std::mem::take(&mut other.leaves));
     }
 }
 
@@ -121,7 +150,7 @@ impl<P: LeafPart> Store<P> {
     }
 
     #[inline(always)]
-    pub(super) fn branch(&self, node: Id) -> &Branch {
+    fn branch(&self, node: Id) -> &Branch {
         self.branches.items.get(node as usize)
     }
 
@@ -131,15 +160,42 @@ impl<P: LeafPart> Store<P> {
     }
 
     #[inline(always)]
+    pub fn future(&self, node: Id) -> Id {
+        self.branch(node).future.load(Acquire)
+    }
+
+    /// `future`, for a loop.
+    #[inline(always)]
+    pub fn futures(&self) -> impl Fn(Id) -> Id {
+        let branches = self.branches.items.view();
+        move |node| branches.get(node as usize).future.load(Acquire)
+    }
+
+    #[inline(always)]
+    pub fn set_future(&self, node: Id, future: Id) {
+        self.branch(node).future.store(future, Release);
+    }
+
+    /// Says whether the future was unknown, and is now this thread's to work out.
+    #[inline(always)]
+    pub fn claim(&self, node: Id) -> bool {
+        let future = &self.branch(node).future;
+        future.load(Relaxed) == UNKNOWN && future.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
+    }
+
+    /// Takes back a claim, if there is one.
+    pub fn release(&self, node: Id) {
+        let _ = self.branch(node).future.compare_exchange(CLAIMED, UNKNOWN, Relaxed, Relaxed);
+    }
+
+    #[inline(always)]
     pub fn leaf(&self, node: Id) -> &[P] {
         self.leaves.item(node & !LEAF_BIT)
     }
 
     #[inline(always)]
     pub fn prefetch_branch(&self, node: Id) {
-        // A branch may lie across two cache lines.
-        prefetch(&self.branch(node).quarters);
-        prefetch(&self.branch(node).future);
+        prefetch_branch(self.branches.items.view().address(node as usize));
     }
 
     #[inline(always)]
@@ -162,78 +218,92 @@ impl<P: LeafPart> Store<P> {
     /// The branch that has these quarters.
     #[inline(always)]
     pub fn join(&self, writer: &mut Writer, quarters: [Id; 4]) -> Result<Id, Halt> {
+        if quarters == [EMPTY; 4] {
+            return Ok(EMPTY);
+        }
         self.reserve(writer, 1, 0)?;
-        Ok(self.intern_branch(writer, quarters))
+        let probe = self.branches.index.searcher().probe(hash_of(quarters));
+        Ok(self.intern_branch(&mut writer.branches, writer.access, quarters, probe))
     }
 
     /// Many joins, for which room has been reserved. Each loop asks for the memory that the next will read, so that
-    /// the waits overlap.
+    /// the waits overlap. None jumps on what it finds, which follows no pattern.
     pub fn join_all(&self, writer: &mut Writer, squares: &[[Id; 4]], nodes: &mut Vec<Id>) {
-        writer.hashes.clear();
-        writer.hashes.extend(squares.iter().map(|&quarters| {
-            let hash = hash_of(quarters);
-            self.branches.index.prefetch(hash);
-            hash
-        }));
+        if writer.searches.len() < squares.len() {
+            writer.searches.resize(squares.len(), Search::default());
+        }
         nodes.clear();
-        nodes.extend(writer.hashes.iter().map(|&hash| {
-            let guess = self.branches.index.guess(hash);
-            self.prefetch_branch(guess);
-            guess
-        }));
-        // The wrong guesses are noted as bits, since a jump for each guess would follow no pattern.
-        for (nodes, squares) in nodes.chunks_mut(64).zip(squares.chunks(64)) {
-            let mut wrong = 0;
-            for (position, (&guess, &quarters)) in nodes.iter().zip(squares).enumerate() {
-                wrong |= u64::from(differ(self.quarters(guess), quarters)) << position;
-            }
-            for position in set_bits(wrong) {
-                nodes[position] = self.intern_branch(writer, squares[position]);
-            }
+        nodes.resize(squares.len(), EMPTY);
+        let nodes = &mut nodes[..squares.len()];
+        let searches = &mut writer.searches[..squares.len()];
+        let index = self.branches.index.searcher();
+        let branches = self.branches.items.view();
+
+        // Nearly a third of all squares are empty.
+        let mut occupied = 0;
+        for (position, &quarters) in squares.iter().enumerate() {
+            let probe = index.probe(hash_of(quarters));
+            index.prefetch(probe);
+            searches[occupied] = Search { probe, position };
+            occupied += usize::from(differ(quarters, [EMPTY; 4]));
+        }
+        for search in &searches[..occupied] {
+            let guess = index.guess(search.probe);
+            prefetch_branch(branches.address(guess as usize));
+            nodes[search.position] = guess;
+        }
+        let mut wrong = 0;
+        for place in 0..occupied {
+            let search = searches[place];
+            let guessed = branches.get(nodes[search.position] as usize);
+            searches[wrong] = search;
+            wrong += usize::from(differ(guessed.quarters, squares[search.position]));
+        }
+        for &Search { probe, position } in &searches[..wrong] {
+            nodes[position] = self.intern_branch(&mut writer.branches, writer.access, squares[position], probe);
         }
     }
 
     #[inline(always)]
-    fn intern_branch(&self, writer: &mut Writer, quarters: [Id; 4]) -> Id {
-        if quarters == [EMPTY; 4] {
-            return EMPTY;
-        }
+    fn intern_branch(&self, reserve: &mut Reserve, access: Access, quarters: [Id; 4], probe: Probe) -> Id {
         let is_wanted = |node| self.quarters(node) == quarters;
         let branch = || std::iter::once(Branch { quarters, future: UNKNOWN.into() });
-        self.branches.intern(hash_of(quarters), &mut writer.branches, writer.access, is_wanted, branch)
+        self.branches.intern(probe, reserve, access, is_wanted, branch)
     }
 
     #[inline(always)]
     pub fn add_leaf(&self, writer: &mut Writer, parts: &[P]) -> Result<Id, Halt> {
         self.reserve(writer, 0, 1)?;
-        Ok(self.intern_leaf(writer, parts, P::hash(parts)))
+        let probe = self.leaves.index.searcher().probe(P::hash(parts));
+        Ok(self.intern_leaf(writer, parts, probe))
     }
 
     /// Like `join_all`, given the parts of one leaf after another.
     #[inline(always)]
     pub fn add_leaves(&self, writer: &mut Writer, parts: &[P], leaves: &mut Vec<Id>) {
-        writer.hashes.clear();
+        let index = self.leaves.index.searcher();
+        writer.probes.clear();
         for parts in parts.chunks(self.parts) {
-            let hash = P::hash(parts);
-            self.leaves.index.prefetch(hash);
-            writer.hashes.push(hash);
+            let probe = index.probe(P::hash(parts));
+            index.prefetch(probe);
+            writer.probes.push(probe);
         }
-        for &hash in &writer.hashes {
-            self.prefetch_leaf(self.leaves.index.guess(hash));
+        for &probe in &writer.probes {
+            self.prefetch_leaf(index.guess(probe));
         }
         leaves.clear();
         for (position, parts) in parts.chunks(self.parts).enumerate() {
-            let hash = writer.hashes[position];
-            leaves.push(self.intern_leaf(writer, parts, hash));
+            let probe = writer.probes[position];
+            leaves.push(self.intern_leaf(writer, parts, probe));
         }
     }
 
     #[inline(always)]
-    fn intern_leaf(&self, writer: &mut Writer, parts: &[P], hash: u64) -> Id {
+    fn intern_leaf(&self, writer: &mut Writer, parts: &[P], probe: Probe) -> Id {
         if parts.iter().all(P::is_blank) {
             return EMPTY;
         }
         let is_wanted = |leaf| self.leaves.item(leaf) == parts;
-        self.leaves.intern(hash, &mut writer.leaves, writer.access, is_wanted, || parts.iter().copied()) | LEAF_BIT
+        self.leaves.intern(probe, &mut writer.leaves, writer.access, is_wanted, || parts.iter().copied()) | LEAF_BIT
     }
 }

@@ -105,11 +105,11 @@ impl<T: Pod> DerefMut for Slab<T> {
 
 /// Asks for an item to be brought into the cache.
 #[inline(always)]
-pub(super) fn prefetch<T>(item: &T) {
+pub(super) fn prefetch<T>(item: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can observe.
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address changes nothing that a program can observe.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(item).cast());
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(item.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;

@@ -1,30 +1,25 @@
 //! HashLife's recursion on two layers at once, cut short wherever both are in flight on lanes of their own.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use num_bigint::BigUint;
 
 use super::lanes::{Axis, Way, pass_each_other};
 use super::step::{Step, Stop};
 use super::tables::Layers;
-use crate::engine::hashlife::{EMPTY, Id};
+use crate::engine::hashlife::{EMPTY, Reach, four_of};
 
 /// Squares of the base level go to HashLife unless they are in flight. It is quicker on large ones, as it works in
 /// batches, but it multiplies the streams that pass within them. So the base is lowered once that is seen to matter.
 const HIGH_BASE_LEVEL: u32 = 12;
 const LOW_BASE_LEVEL: u32 = 10;
 pub(super) const MANY_CLOSE_PASSES: usize = 1024;
+/// Squares go down together, so that HashLife gets enough of them at once to fill its batches and its threads.
+const LARGEST_BATCH: usize = 32;
 
 /// The longest step, of at most so many generations, that one descent can make: any count that is too short for every
 /// base square, and otherwise a power of two.
 pub(super) fn longest_step(most: &BigUint) -> BigUint {
     if most.bits() <= u64::from(LOW_BASE_LEVEL - 2) { most.clone() } else { BigUint::from(1u8) << (most.bits() - 1) }
-}
-
-/// What a look at one square comes to.
-enum Outcome {
-    Future(Layers),
-    /// Its future is that of this node, which is left for HashLife.
-    Merged(Id),
 }
 
 impl Step<'_> {
@@ -35,7 +30,7 @@ impl Step<'_> {
         for _ in level..roomy_level {
             root = Layers { main: self.forest.padded(root.main)?, backward: self.forest.padded(root.backward)? };
         }
-        [root] = self.futures([root], roomy_level)?;
+        self.advance_squares(std::slice::from_mut(&mut root), roomy_level)?;
         let mut level = roomy_level - 1;
         while level > LOW_BASE_LEVEL
             && self.forest.is_padded(root.main, level)
@@ -64,51 +59,47 @@ impl Step<'_> {
         if self.is_full_step(level) { &mut self.tables.futures } else { &mut self.tables.near_futures }
     }
 
-    /// The middle of each square after the step, or after a quarter of its side in generations if that is less.
-    fn futures<const N: usize>(&mut self, squares: [Layers; N], level: u32) -> Result<[Layers; N], Stop> {
-        let mut futures = [Layers::EMPTY; N];
-        let mut merged = [EMPTY; N];
-        for index in 0..N {
-            match self.look_at(squares[index], level)? {
-                Outcome::Future(future) => futures[index] = future,
-                Outcome::Merged(node) => merged[index] = node,
+    /// Replaces each square by its middle after the step, or after a quarter of its side in generations if that is less.
+    fn advance_squares(&mut self, squares: &mut [Layers], level: u32) -> Result<(), Stop> {
+        let mut unknown: Vec<Layers> = Vec::new();
+        let mut places_left = Vec::new();
+        for (place, square) in squares.iter_mut().enumerate() {
+            match self.quick_future(*square, level)? {
+                Some(future) => *square = future,
+                None => {
+                    places_left.push(place);
+                    unknown.push(*square);
+                }
             }
         }
-        if merged == [EMPTY; N] {
-            return Ok(futures);
+        let mut seen = HashSet::with_capacity(unknown.len());
+        unknown.retain(|&square| seen.insert(square));
+        for batch in unknown.chunks(LARGEST_BATCH) {
+            let is_base = level <= self.base_level();
+            let futures =
+                if is_base { self.futures_merged(batch, level)? } else { self.futures_of_parts(batch, level)? };
+            self.known_futures(level).extend(batch.iter().copied().zip(futures));
         }
-        let computed = self.futures_by_hashlife(merged, level)?;
-        for index in 0..N {
-            if merged[index] != EMPTY {
-                futures[index] = Layers::unsorted(computed[index]);
-                self.known_futures(level).insert(squares[index], futures[index]);
-            }
+        for place in places_left {
+            squares[place] = self.known_futures(level)[&squares[place]];
         }
-        Ok(futures)
+        Ok(())
     }
 
-    fn look_at(&mut self, square: Layers, level: u32) -> Result<Outcome, Stop> {
+    /// The future of a square, if it is known or the square is in flight.
+    fn quick_future(&mut self, square: Layers, level: u32) -> Result<Option<Layers>, Stop> {
         if square == Layers::EMPTY {
-            return Ok(Outcome::Future(square));
+            return Ok(Some(square));
         }
         if let Some(&known) = self.known_futures(level).get(&square) {
-            return Ok(Outcome::Future(known));
+            return Ok(Some(known));
         }
         self.poll()?;
-        let future = if let Some(future) = self.future_in_flight(square, level)? {
-            future
-        } else if level > self.base_level() {
-            self.future_of_parts(square, level)?
-        } else {
-            // This is where cells that have come clear of all else get onto their proper layer.
-            let node = self.merged(square, level)?;
-            match self.future_in_flight(Layers::unsorted(node), level)? {
-                Some(future) => future,
-                None => return Ok(Outcome::Merged(node)),
-            }
-        };
-        self.known_futures(level).insert(square, future);
-        Ok(Outcome::Future(future))
+        let future = self.future_in_flight(square, level)?;
+        if let Some(future) = future {
+            self.known_futures(level).insert(square, future);
+        }
+        Ok(future)
     }
 
     /// The shortcut, which only a full step can take.
@@ -142,33 +133,42 @@ impl Step<'_> {
         Ok(axis.map(|axis| (square, axis)))
     }
 
-    fn futures_by_hashlife<const N: usize>(&mut self, mut nodes: [Id; N], level: u32) -> Result<[Id; N], Stop> {
-        if self.is_full_step(level) {
-            return Ok(self.forest.futures(nodes, level, self.control)?);
+    /// By HashLife, on the cells of both layers together.
+    fn futures_merged(&mut self, squares: &[Layers], level: u32) -> Result<Vec<Layers>, Stop> {
+        let mut futures = Vec::with_capacity(squares.len());
+        let mut nodes = Vec::with_capacity(squares.len());
+        for &square in squares {
+            let node = self.merged(square, level)?;
+            // This is where cells that have come clear of all else get onto their proper layer.
+            let future = self.future_in_flight(Layers::unsorted(node), level)?;
+            nodes.push(if future.is_some() { EMPTY } else { node });
+            futures.push(future);
         }
-        for node in &mut nodes {
-            if *node != EMPTY {
-                *node = self.forest.near_future(*node, level, self.control)?;
-            }
-        }
-        Ok(nodes)
+        let reach = if self.is_full_step(level) { Reach::Full } else { Reach::Near };
+        self.forest.advance(&mut nodes, level, reach, self.control)?;
+        Ok(futures.into_iter().zip(nodes).map(|(future, node)| future.unwrap_or(Layers::unsorted(node))).collect())
     }
 
     /// From nine overlapping squares and then four, as in HashLife.
-    fn future_of_parts(&mut self, square: Layers, level: u32) -> Result<Layers, Stop> {
-        let mut nine = Layers::each(self.nine_parts(square.main)?, self.nine_parts(square.backward)?);
+    fn futures_of_parts(&mut self, squares: &[Layers], level: u32) -> Result<Vec<Layers>, Stop> {
+        let mut nines = Vec::with_capacity(9 * squares.len());
+        for square in squares {
+            nines.extend(Layers::each(self.nine_parts(square.main)?, self.nine_parts(square.backward)?));
+        }
         if self.is_full_step(level) {
-            nine = self.futures(nine, level - 1)?;
+            self.advance_squares(&mut nines, level - 1)?;
         } else {
-            for part in &mut nine {
+            for part in &mut nines {
                 *part = self.middle(*part, level - 1)?;
             }
         }
-        let mut four = [Layers::EMPTY; 4];
-        for (part, corner) in four.iter_mut().zip([0, 1, 3, 4]) {
-            *part = self.join_layers([nine[corner], nine[corner + 1], nine[corner + 3], nine[corner + 4]])?;
+        let mut fours = Vec::with_capacity(4 * squares.len());
+        for &nine in nines.as_chunks().0 {
+            for quarters in four_of(nine) {
+                fours.push(self.join_layers(quarters)?);
+            }
         }
-        let quarters = self.futures(four, level - 1)?;
-        self.join_layers(quarters)
+        self.advance_squares(&mut fours, level - 1)?;
+        fours.as_chunks().0.iter().map(|&quarters| self.join_layers(quarters)).collect()
     }
 }

@@ -24,7 +24,7 @@ use num_bigint::BigUint;
 use super::hashlife::{self, BitBase, Forest, Halt, LOWEST_ROOT_LEVEL, Root};
 use super::kernel::Kernel;
 use super::{Control, Engine};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::Rule;
@@ -99,8 +99,13 @@ impl StreamLife {
         self.forest.set_step(generations);
         loop {
             let mut step = Step::new(&mut self.forest, &mut self.tables, most_table_bytes, control);
-            match step.advance(self.roots.layers, self.roots.level) {
-                Ok((layers, level)) => return Ok(Some(Roots { layers, level, ..self.roots })),
+            let outcome = step.advance(self.roots.layers, self.roots.level);
+            self.forest.pause();
+            match outcome {
+                Ok((layers, level)) => {
+                    self.forest.end_step();
+                    return Ok(Some(Roots { layers, level, ..self.roots }));
+                }
                 Err(Stop::Forest(Halt::Stopped)) => return Err(Error::cancelled()),
                 Err(Stop::TablesFull) => return Ok(None),
                 Err(Stop::Forest(Halt::Full(part))) => {
@@ -141,7 +146,11 @@ impl Engine for StreamLife {
         self.tables.forget();
         self.tables.close_passes = 0;
         self.roots.layers = Layers::EMPTY;
-        let root = self.forest.import(cells, &forest_share(control))?;
+        let root = self.forest.import(cells, &forest_share(control)).map_err(|error| match error.kind() {
+            // It would name only the forest's share of the cap.
+            ErrorKind::Memory => control.out_of_memory(),
+            _ => error,
+        })?;
         self.roots = Roots { layers: Layers::unsorted(root.node), level: root.level, centre: root.centre };
         // However short a step is, it moves every glider. For so many generations that is not most of its cost.
         self.stride = cells.occupied().leaves().clamp(SHORTEST_FIRST_STRIDE, LONGEST_FIRST_STRIDE).into();

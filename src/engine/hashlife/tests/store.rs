@@ -68,7 +68,7 @@ fn threads_that_add_the_same_nodes_get_the_same_numbers() {
     });
 }
 
-/// All have one hash, whose tag is zero and whose bucket is the last.
+/// All have one hash, whose bucket is the last.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Colliding(u32);
 
@@ -86,7 +86,8 @@ fn threads_that_fight_over_every_slot_lose_no_item() {
         let intern = |reserve: &mut Reserve, value: u32| {
             assert!(arena.reserve(reserve, 1));
             let is_wanted = |item| arena.item(item)[0].0 == value;
-            arena.intern(Colliding::hash(&[]), reserve, Access::Shared, is_wanted, || [Colliding(value)].into_iter())
+            let probe = arena.index.searcher().probe(Colliding::hash(&[]));
+            arena.intern(probe, reserve, Access::Shared, is_wanted, || [Colliding(value)].into_iter())
         };
         let added = race(|| {
             let mut reserve = Reserve::default();
@@ -99,7 +100,7 @@ fn threads_that_fight_over_every_slot_lose_no_item() {
 }
 
 #[test]
-fn nodes_keep_their_numbers_through_growth_even_if_it_is_cancelled() {
+fn nodes_keep_their_numbers_through_growth_and_a_cancelled_rebuild() {
     let control = with_cap(usize::MAX);
     let cancelled = Control { cancel: &true.into(), ..control };
     let mut forest = Forest::<BitBase>::new(Arc::new(Kernel::new(Rule::default(), SimdLevel::Auto)), 4).unwrap();
@@ -109,7 +110,9 @@ fn nodes_keep_their_numbers_through_growth_even_if_it_is_cancelled() {
         match forest.join(quarters) {
             Ok(node) => chain.push(node),
             Err(_) => {
-                assert_eq!(forest.grow(Part::Branches, &cancelled).unwrap_err().kind(), ErrorKind::Cancelled);
+                // This cap leaves too little to double, so the index has to be rebuilt.
+                let cramped = Control { memory: 2 * forest.bytes(), ..cancelled };
+                assert_eq!(forest.grow(Part::Branches, &cramped).unwrap_err().kind(), ErrorKind::Cancelled);
                 assert_eq!(forest.join(quarters), Err(Halt::Full(Part::Branches)));
                 assert!(forest.grow(Part::Branches, &control).unwrap());
             }
@@ -117,4 +120,24 @@ fn nodes_keep_their_numbers_through_growth_even_if_it_is_cancelled() {
     }
     forest.collect(&chain[chain.len() - 1..], false, &control).unwrap();
     assert!(chain.windows(2).all(|pair| forest.join([pair[0], EMPTY, EMPTY, EMPTY]) == Ok(pair[1])));
+}
+
+#[test]
+fn every_item_is_found_again_after_the_index_has_doubled_or_been_rebuilt() {
+    for_each_seed(5, |random| {
+        let control = with_cap(usize::MAX);
+        let mut store = Store::<Rows>::new(1).ok().unwrap();
+        let mut writer = Writer::new(Access::Exclusive);
+        let mut added = Vec::new();
+        for capacity in [1024, 2048, 3008, 6016, 12_032] {
+            loop {
+                let rows = [random.random(); 32];
+                let Ok(leaf) = store.add_leaf(&mut writer, &[rows]) else { break };
+                added.push((rows, leaf));
+            }
+            store.leaves.grow(capacity, &mut writer.leaves).ok().unwrap();
+            store.leaves.rebuild_index(1, &control).unwrap();
+            assert!(added.iter().all(|&(rows, leaf)| store.add_leaf(&mut writer, &[rows]) == Ok(leaf)));
+        }
+    });
 }

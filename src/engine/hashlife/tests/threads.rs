@@ -30,7 +30,7 @@ fn check_against_reference<B: BaseCase>(random: &mut Random, rule: &str, reach: 
         expected = after(&expected, generations, on(EngineKind::Reference));
         for engine in &mut engines {
             advance(engine, generations, &control).unwrap();
-            assert_eq!(engine.cells(), expected.cells, "{rule} on {} threads", engine.forest.common.threads);
+            assert_eq!(engine.cells(), expected.cells, "{rule} on {} threads", engine.forest.crew.threads);
             assert_eq!(engine.population(), expected.cells.population());
             assert_eq!(engine.bounds(), expected.cells.bounds());
         }
