@@ -13,6 +13,12 @@ pub(crate) fn check_generation(count: &BigUint) -> Result<()> {
     if count.bits() > GENERATION_BITS { Err(generation_limit_error()) } else { Ok(()) }
 }
 
+pub(crate) fn check_advance(generation: &BigUint, more: &BigUint) -> Result<()> {
+    // A sum has at most one bit more than the longer of the two.
+    let is_clear = generation.bits().max(more.bits()) < GENERATION_BITS;
+    if is_clear { Ok(()) } else { check_generation(&(generation + more)) }
+}
+
 fn generation_limit_error() -> Error {
     Error::limit(format!("the generation count is past the limit of 2^{GENERATION_BITS}"))
 }

@@ -1,5 +1,6 @@
 //! A pattern in motion.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 
@@ -9,7 +10,7 @@ use crate::engine::{self, Control, Engine, Options};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
-use crate::quantity::check_generation;
+use crate::quantity::check_advance;
 
 /// A pattern and the engine that advances it. It is `Send` and `Sync`, so it can be a resource of a Bevy game.
 ///
@@ -109,23 +110,26 @@ impl Universe {
         control: &Control,
         mut report: impl FnMut(&Self),
     ) -> Result<()> {
-        let target = self.generation() + generations;
-        check_generation(&target)?;
-        while *self.generation() < target {
+        check_advance(self.generation(), generations)?;
+        // Copied only if the engine needs more than one step, since a script may call this for every generation.
+        let mut remaining = Cow::Borrowed(generations);
+        while *remaining != BigUint::ZERO {
             if !self.loaded
                 && let Some(cells) = self.cells.get()
             {
-                self.engine.load(cells, self.outline.is_odd(), &Control { deadline: None, ..*control })?;
+                self.engine.load(cells, self.outline.is_odd(), &control.without_deadline())?;
                 self.loaded = true;
             }
-            let done = self.engine.step(&(&target - self.generation()), control)?;
-            self.outline.generation += done;
+            let done = self.engine.step(&remaining, control)?;
+            self.outline.generation += &done;
             self.cells.take();
             report(self);
-            // An engine looks at the deadline only within a long step.
-            if *self.generation() < target {
-                control.poll()?;
+            if done == *remaining {
+                break;
             }
+            *remaining.to_mut() -= done;
+            // An engine looks at the deadline only within a long step.
+            control.poll()?;
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod kernel;
 #[cfg(test)]
 mod lookup_tests;
 mod narrowed;
+mod pool;
 mod reference;
 mod slab;
 mod streams;

@@ -14,12 +14,22 @@ const SHARE_PER_TRIAL: f64 = 0.67;
 const GREATEST_FIRST_STAKE: f64 = 2.0;
 /// The further a tree falls behind, the less likely it is to catch up, so its losses count up to this many times.
 const HEAVIEST_WEIGHT: f64 = 4.0;
+/// Nobody waits a year.
+const ENDLESS: f64 = 3e7;
+
+/// Whether the tiles can be left to reach a goal.
+#[derive(PartialEq)]
+pub(super) enum Outlook {
+    Hopeful,
+    Hopeless,
+}
 
 /// What is known since the cells were loaded.
 pub(super) struct Ledger {
     costs: Costs,
     pub spent: f64,
     lost: f64,
+    tree_has_lacked_memory: bool,
     /// A second trial is of use only once the pattern has had time to change, so it waits until this much is spent.
     next_trial_at: f64,
     /// The size of the pattern when it was last seen.
@@ -31,7 +41,15 @@ pub(super) struct Ledger {
 impl Ledger {
     pub fn new(costs: Costs, leaves: u64) -> Self {
         let leaves = leaves.max(1) as f64;
-        Self { costs, spent: 0.0, lost: 0.0, next_trial_at: 0.0, leaves, tiled_pace: leaves * costs.tiled_generation }
+        Self {
+            costs,
+            spent: 0.0,
+            lost: 0.0,
+            tree_has_lacked_memory: false,
+            next_trial_at: 0.0,
+            leaves,
+            tiled_pace: leaves * costs.tiled_generation,
+        }
     }
 
     /// Notes the size of the pattern that `tiled_pace` was measured on.
@@ -67,6 +85,13 @@ impl Ledger {
 
     pub fn affords_trial(&self, generations_to_go: f64) -> bool {
         self.spent >= self.next_trial_at && self.spare(generations_to_go) >= self.least_stake()
+    }
+
+    /// For a tree that has run out of memory. After the first time the tiles have a turn, in which they may find a cycle.
+    pub fn record_lack_of_memory(&mut self, generations_to_go: f64) -> Outlook {
+        let is_second_time = std::mem::replace(&mut self.tree_has_lacked_memory, true);
+        let is_endless = self.tiled_pace * generations_to_go > ENDLESS;
+        if is_second_time && is_endless { Outlook::Hopeless } else { Outlook::Hopeful }
     }
 
     pub fn record_loss(&mut self, seconds: f64) {

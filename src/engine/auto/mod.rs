@@ -28,7 +28,7 @@ use crate::geometry::Rect;
 use crate::pattern::Cells;
 use contenders::Contenders;
 pub(super) use contenders::FastEngines;
-use ledger::{Account, Ledger};
+use ledger::{Account, Ledger, Outlook};
 use stint::{Stint, work_of};
 use trend::Trend;
 
@@ -36,6 +36,8 @@ use trend::Trend;
 const CLEAR_LEAD: f64 = 10.0;
 /// Two passes of the tiles, after which those that can sleep do.
 const GENERATIONS_TO_TIME: u8 = 16;
+/// In seconds. A tree's first step is mostly learning, and the tiles' pace may be only a guess.
+const FIRST_STEP_GRACE: f64 = 5.0;
 
 /// Which kind of engine runs.
 enum Leader {
@@ -93,8 +95,13 @@ impl<C: Contenders> Auto<C> {
             self.engine = self.contenders.tree(&cells)?;
             self.leader = Leader::Tree(Account::default());
         }
-        self.unloaded = Some(cells);
+        self.unload(cells);
         Ok(())
+    }
+
+    fn unload(&mut self, cells: Cells) {
+        self.unloaded = Some(cells);
+        self.stint = Stint::new();
     }
 
     /// Loads the engine if it is new. A load cannot be taken up again, so no deadline stops it.
@@ -102,7 +109,6 @@ impl<C: Contenders> Auto<C> {
         let Some(cells) = &self.unloaded else { return Ok(()) };
         let started = self.contenders.now();
         self.engine.load(cells, false, &control.without_deadline())?;
-        self.stint = Stint::new();
         match &mut self.leader {
             Leader::Tiles => self.trend = Trend::starting_at(cells.population()),
             Leader::Tree(account) => *account = self.ledger.open_account(self.trend.forecast(wanted)),
@@ -184,14 +190,16 @@ impl<C: Contenders> Auto<C> {
         }
     }
 
-    /// When to break off the tree's step. Its first is short, and a later one about as long as all before it.
+    /// When to break off the tree's step. Its first may be of any length, and a later one is about as long as all before it.
     fn limit_for_step(&self, wanted: f64, now: Instant) -> Option<Instant> {
         let Leader::Tree(account) = &self.leader else { return None };
-        if self.stint.covered == 0.0 {
-            return None;
-        }
-        let tiled_seconds = self.ledger.tiled_pace * work_of(wanted.min(self.stint.covered));
-        let seconds = (account.patience(tiled_seconds) - self.stint.unfinished).max(0.0);
+        let patience = |generations: f64| account.patience(self.ledger.tiled_pace * work_of(generations));
+        let seconds = if self.stint.covered == 0.0 {
+            FIRST_STEP_GRACE + patience(wanted)
+        } else {
+            patience(wanted.min(self.stint.covered))
+        };
+        let seconds = (seconds - self.stint.unfinished).max(0.0);
         now.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
     }
 
@@ -206,8 +214,11 @@ impl<C: Contenders> Auto<C> {
         match outcome {
             Ok(done) => {
                 let seconds = self.stint.finish_step(real(&done));
-                if let Leader::Tree(account) = &mut self.leader {
-                    account.settle(seconds, self.ledger.tiled_pace * work_of(real(&done)), self.ledger.spent);
+                match &mut self.leader {
+                    Leader::Tiles => self.stint.note_tiled_step(&done, seconds),
+                    Leader::Tree(account) => {
+                        account.settle(seconds, self.ledger.tiled_pace * work_of(real(&done)), self.ledger.spent)
+                    }
                 }
                 Ok(Some(done))
             }
@@ -225,7 +236,7 @@ impl<C: Contenders> Engine for Auto<C> {
     fn load(&mut self, cells: &Cells, _odd: bool, _control: &Control) -> Result<()> {
         self.ledger = Ledger::new(self.contenders.costs(), cells.occupied().leaves());
         self.trend = Trend::starting_at(cells.population());
-        self.unloaded = Some(cells.clone());
+        self.unload(cells.clone());
         if self.tree_leads() != self.contenders.favours_tree(cells) {
             self.change_leader(cells.clone())?;
         } else if self.tree_leads() && !self.contenders.is_right_tree(&*self.engine, cells) {
@@ -235,14 +246,26 @@ impl<C: Contenders> Engine for Auto<C> {
     }
 
     fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
-        self.review(wanted, control)?;
+        if !self.stint.is_brief(wanted) {
+            self.review(wanted, control)?;
+        } else if self.stint.may_skip_timing() {
+            match self.engine.step(wanted, control) {
+                Err(error) if error.kind() == ErrorKind::Memory => {}
+                outcome => return outcome,
+            }
+        }
         let mut one_is_out_of_memory = false;
         loop {
             match self.lead(wanted, control) {
                 Ok(Some(done)) => return Ok(done),
                 Ok(None) => {}
                 // The other may fit: a tree suits what repeats, and the tiles what does not.
-                Err(error) if error.kind() == ErrorKind::Memory && !one_is_out_of_memory => one_is_out_of_memory = true,
+                Err(error) if error.kind() == ErrorKind::Memory && !one_is_out_of_memory => {
+                    if self.tree_leads() && self.ledger.record_lack_of_memory(real(wanted)) == Outlook::Hopeless {
+                        return Err(error);
+                    }
+                    one_is_out_of_memory = true;
+                }
                 Err(error) => return Err(error),
             }
             self.give_way()?;

@@ -1,11 +1,16 @@
 //! How the leading engine has fared since it took over. Times are in seconds.
 
+use num_bigint::BigUint;
+
 /// The first generations say little: every tile is awake, and its memory is touched for the first time.
 const FIRST_REVIEW: f64 = 64.0;
 /// Reviews come each time that the generations have grown by this factor.
 const REVIEW_GROWTH: f64 = 1.5;
 /// A step costs the tiles as much as this many more generations, which matters when steps are tiny.
 const STEP_OVERHEAD: f64 = 4.0;
+/// No tree is much quicker than a step as brief as this, and reading the clock would slow it. So few are timed.
+const BRIEF_STEP: f64 = 10e-6;
+const UNTIMED_STEPS: u32 = 63;
 
 /// What a step of so many generations counts as.
 pub(super) fn work_of(generations: f64) -> f64 {
@@ -20,6 +25,10 @@ pub(super) struct Stint {
     next_review: f64,
     seconds_since_review: f64,
     work_since_review: f64,
+    /// The length of the last timed step, if the tiles took it and it was brief.
+    brief_generations: BigUint,
+    /// How many more such steps need no timing.
+    untimed_steps: u32,
 }
 
 impl Stint {
@@ -30,6 +39,8 @@ impl Stint {
             next_review: FIRST_REVIEW,
             seconds_since_review: 0.0,
             work_since_review: 0.0,
+            untimed_steps: 0,
+            brief_generations: BigUint::ZERO,
         }
     }
 
@@ -40,6 +51,22 @@ impl Stint {
         self.seconds_since_review += seconds;
         self.work_since_review += work_of(generations);
         seconds
+    }
+
+    pub fn note_tiled_step(&mut self, generations: &BigUint, seconds: f64) {
+        self.brief_generations = if seconds < BRIEF_STEP { generations.clone() } else { BigUint::ZERO };
+        self.untimed_steps = UNTIMED_STEPS;
+    }
+
+    pub fn is_brief(&self, wanted: &BigUint) -> bool {
+        *wanted <= self.brief_generations
+    }
+
+    /// For a brief step. One that is not timed counts for nothing.
+    pub fn may_skip_timing(&mut self) -> bool {
+        let may_skip = self.untimed_steps > 0;
+        self.untimed_steps -= u32::from(may_skip);
+        may_skip
     }
 
     /// If a review is due, gives the pace since the last one.

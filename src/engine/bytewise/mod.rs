@@ -23,11 +23,11 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::cycles::{CycleSkipping, Fingerprint};
+use super::pool::Pool;
 use super::{Control, Engine, Options};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Rect, coordinate_limit_error};
 use crate::pattern::Cells;
 use crate::rule::Rule;
@@ -66,8 +66,7 @@ struct Bytewise {
     cost: u64,
     /// One for each thread that has been needed.
     windows: Vec<Window>,
-    threads: usize,
-    pool: Option<ThreadPool>,
+    pool: Pool,
 }
 
 pub(super) fn runs(rule: &Rule) -> bool {
@@ -101,13 +100,12 @@ impl Bytewise {
             restless: 2,
             cost: 0,
             windows: vec![Window::default()],
-            threads: options.thread_count(),
-            pool: None,
+            pool: Pool::new(options.thread_count()),
         }
     }
 
     fn run(&mut self, wanted: u64, shared: bool, control: &Control) -> Result<u64> {
-        let most_cells = CELLS_PER_STEP * if shared { 2 * self.threads as u64 } else { 1 };
+        let most_cells = CELLS_PER_STEP * if shared { 2 * self.pool.threads as u64 } else { 1 };
         let mut done = 0;
         let mut cells = 0;
         while done < wanted && cells < most_cells {
@@ -234,18 +232,12 @@ impl Engine for Bytewise {
             return Ok(wanted >> 1 << 1);
         }
         let wanted = wanted.to_u64().unwrap_or(u64::MAX);
-        if self.threads == 1 || self.cost < LEAST_SHARED_CELLS {
+        if self.pool.threads == 1 || self.cost < LEAST_SHARED_CELLS {
             return self.run(wanted, false, control).map(BigUint::from);
         }
-        self.windows.resize_with(self.threads, Window::default);
+        self.windows.resize_with(self.pool.threads, Window::default);
         self.make_room(0, control)?;
-        let pool = match self.pool.take() {
-            Some(pool) => pool,
-            None => ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::io)?,
-        };
-        let done = pool.install(|| self.run(wanted, true, control));
-        self.pool = Some(pool);
-        done.map(BigUint::from)
+        self.pool.start()?.install(|| self.run(wanted, true, control)).map(BigUint::from)
     }
 
     fn cells(&self) -> Cells {

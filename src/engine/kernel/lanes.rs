@@ -51,7 +51,7 @@ pub(super) fn add<T: Bits>(a: T, b: T, c: T) -> (T, T) {
 
 /// A square of `V::LEN` vectors. The rest of the array is spare.
 #[inline(always)]
-pub(super) fn square_of<S: Simd, V: Lanes<S>>(simd: S, vector: impl Fn(usize) -> V) -> [V; MOST_LANES] {
+pub(in crate::engine) fn square_of<S: Simd, V: Lanes<S>>(simd: S, vector: impl Fn(usize) -> V) -> [V; MOST_LANES] {
     let mut square = [V::splat(simd, 0); MOST_LANES];
     for (index, place) in square[..V::LEN].iter_mut().enumerate() {
         *place = vector(index);

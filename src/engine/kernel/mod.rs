@@ -30,7 +30,7 @@ use crate::rule::Rule;
 use bitwise::Bitwise;
 use cellwise::ByteWindow;
 use circuit::Wires;
-pub(super) use lanes::{Lanes, MOST_LANES, transposed};
+pub(super) use lanes::{Lanes, MOST_LANES, square_of, transposed};
 pub(super) use lookup::{Answers, Lookup, bits_to_bytes, bytes_to_bits, with_answers};
 pub(crate) use simd_level::SimdLevel;
 pub(super) use simd_level::dispatch;

@@ -37,6 +37,13 @@ impl Workspace {
         occupied
     }
 
+    /// Some blocks of a plane, to be filled with a window to each lane.
+    #[inline(always)]
+    pub fn stacked_blocks<S: Simd, V: Lanes<S>>(&mut self, plane: usize, blocks: Range<usize>) -> &mut [u64] {
+        let block_len = V::LEN * V::LEN;
+        &mut self.scratch.columns[plane].0[blocks.start * block_len..][..blocks.len() * block_len]
+    }
+
     /// The rows of a block, still with a window to each lane.
     #[inline(always)]
     pub fn stacked_block<S: Simd, V: Lanes<S>>(&self, simd: S, plane: usize, block: usize) -> [V; MOST_LANES] {

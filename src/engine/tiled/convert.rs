@@ -23,17 +23,18 @@ impl Arena {
             for place in Rect::spanning(place_of((left, top)), place_of((left + last, top + last))).positions() {
                 let area = area_of(place);
                 let rows = (top.max(area.top) - top) as usize..=((top + last).min(area.bottom) - top) as usize;
-                // From bit 0 of the leaf to its place in the tile's row, by way of the upper half of 128 bits.
-                let shift = (64 + HALO as i64 + left - area.left) as u32;
-                let placed = |row: u32| (u128::from(row) << shift >> 64) as u64 & INTERIOR;
+                // From bit 0 of the leaf to its place in the tile's row. One of the two shifts is by nothing.
+                let shift = HALO as i64 + left - area.left;
+                let placed = |row: u32| (u64::from(row) << shift.max(0) >> (-shift).max(0)) & INTERIOR;
                 if placed(block.occupied[rows.clone()].iter().fold(0, |any, row| any | row)) == 0 {
                     continue;
                 }
                 let first_plane = self.find_or_add(place, control)? as usize * self.tiles.planes;
+                let first_row = (top - area.top).max(0) as usize;
                 for (plane, leaf) in planes[..cells.depth()].iter().enumerate() {
                     let tile = &mut self.tiles.front[first_plane + plane];
-                    for y in rows.clone() {
-                        tile[(top + y as i64 - area.top) as usize] |= placed(leaf[y]);
+                    for (place, &row) in tile[first_row..].iter_mut().zip(&leaf[rows.clone()]) {
+                        *place |= placed(row);
                     }
                 }
             }

@@ -23,12 +23,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::cycles::Fingerprint;
 use super::kernel::{Kernel, Stride, dispatch};
+use super::pool::Pool;
 use super::{Control, Engine};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 use arena::Arena;
@@ -53,8 +53,7 @@ pub(super) struct Tiled {
     restless_passes: u8,
     /// Since the cells were loaded.
     steps: usize,
-    threads: usize,
-    pool: Option<Arc<ThreadPool>>,
+    pool: Pool,
 }
 
 impl Tiled {
@@ -68,8 +67,7 @@ impl Tiled {
             stride: 0,
             restless_passes: 2,
             steps: 0,
-            threads,
-            pool: None,
+            pool: Pool::new(threads),
         })
     }
 
@@ -80,7 +78,7 @@ impl Tiled {
         // short, since `auto` chooses its engine between steps.
         self.steps = self.steps.saturating_add(1);
         let most_visits =
-            Portions::of(&self.kernel).per_step * if shared { self.steps.min(4 * self.threads) } else { 1 };
+            Portions::of(&self.kernel).per_step * if shared { self.steps.min(4 * self.pool.threads) } else { 1 };
         let mut done = 0;
         let mut visits = 0;
         while done < wanted && visits < most_visits {
@@ -122,7 +120,7 @@ impl Tiled {
         };
         let least_shared = Portions::of(&self.kernel).least_shared;
         if shared && self.visits.len() >= least_shared {
-            let share = (self.visits.len() / (8 * self.threads)).clamp(least_shared / 2, 512);
+            let share = (self.visits.len() / (8 * self.pool.threads)).clamp(least_shared / 2, 512);
             pass.visit_in_parallel(&mut self.visits, back, 0, share)?;
         } else {
             pass.visit_all(&mut self.visits, back, 0, &mut self.buffers)?;
@@ -130,14 +128,6 @@ impl Tiled {
         self.arena.settle(&self.visits, control)?;
         self.odd ^= stride % 2 == 1;
         Ok(())
-    }
-
-    fn pool(&mut self) -> Result<Arc<ThreadPool>> {
-        let pool = match self.pool.take() {
-            Some(pool) => pool,
-            None => Arc::new(ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::io)?),
-        };
-        Ok(self.pool.insert(pool).clone())
     }
 
     /// Whether every tile sleeps, so that the universe repeats every two passes for ever.
@@ -169,8 +159,8 @@ impl Engine for Tiled {
         }
         let wanted = wanted.to_u64().unwrap_or(u64::MAX);
         let expected_visits = if self.restless_passes > 0 { self.arena.len() } else { self.visits.len() };
-        let done = if self.threads > 1 && expected_visits >= Portions::of(&self.kernel).least_shared {
-            self.pool()?.install(|| self.run_passes(wanted, control, true))
+        let done = if self.pool.threads > 1 && expected_visits >= Portions::of(&self.kernel).least_shared {
+            self.pool.start()?.install(|| self.run_passes(wanted, control, true))
         } else {
             self.run_passes(wanted, control, false)
         };

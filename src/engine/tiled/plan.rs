@@ -4,7 +4,7 @@ use super::layout::{HALO, TILE_HEIGHT, TileRows};
 use super::surroundings::Surroundings;
 use super::tiles::Tiles;
 use super::visit::{Group, Visit};
-use crate::engine::kernel::{MOST_LANES, Stride};
+use crate::engine::kernel::MOST_LANES;
 use crate::engine::slab::prefetch;
 
 const ROWS_PER_CACHE_LINE: usize = 8;
@@ -41,31 +41,32 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Asks the cache for the share of the rows that goes with one generation of a pass. All at once, they would fill
-    /// its queue and hold up the kernel, whose work is to hide the wait.
+    /// Asks the cache for the rows that go with one generation of a pass, which are `share` halves of a lane. All at
+    /// once, they would fill its queue and hold up the kernel, whose work is to hide the wait.
     #[inline(always)]
-    pub fn prefetch_share<'b>(
+    pub fn prefetch_share(
         &self,
         generation: usize,
-        stride: Stride,
+        share: usize,
         lanes: usize,
-        back_of: impl Fn(u32) -> &'b TileRows,
+        back_of: impl Fn(u32) -> *const TileRows,
     ) {
         let halves = 2 * lanes;
-        let share = halves.div_ceil(stride.generations);
+        let rows = self.height * lanes;
         for half in generation * share..halves.min((generation + 1) * share) {
             let lane = &self.lanes[half / 2 % MOST_LANES];
             let level = lane.around.level();
             let top = lane.first * lanes - HALO;
-            let bottom = top + self.height * lanes;
-            let (margin_row, pair) = match half % 2 {
+            let (margin_row, pair): (_, [*const TileRows; 2]) = match half % 2 {
                 0 => (top, [level.west, level.middle]),
-                _ => (bottom + 2 * HALO - 1, [level.east, back_of(lane.tile)]),
+                _ => (top + rows + 2 * HALO - 1, [level.east, back_of(lane.tile)]),
             };
             lane.around.prefetch(margin_row);
-            for line in top / ROWS_PER_CACHE_LINE..bottom.min(TILE_HEIGHT).div_ceil(ROWS_PER_CACHE_LINE) {
-                prefetch(&pair[0][line * ROWS_PER_CACHE_LINE]);
-                prefetch(&pair[1][line * ROWS_PER_CACHE_LINE]);
+            let mut row = top - top % ROWS_PER_CACHE_LINE;
+            while row < top + rows {
+                prefetch(pair[0].cast::<u64>().wrapping_add(row));
+                prefetch(pair[1].cast::<u64>().wrapping_add(row));
+                row += ROWS_PER_CACHE_LINE;
             }
         }
     }

@@ -15,17 +15,36 @@ pub(super) struct Band<'a> {
     pub east: &'a TileRows,
 }
 
-impl Band<'_> {
+impl<'a> Band<'a> {
     pub const EMPTY: Self = Self { west: &[0; _], middle: &[0; _], east: &[0; _] };
 
-    /// The rows of the middle tile from `row` on, with their borders to the west and the east.
     #[inline(always)]
-    pub fn vector<S: Simd, V: Lanes<S>>(&self, simd: S, row: usize) -> V {
-        // This changes nothing, but spares the bounds checks.
-        let row = row.min(TILE_HEIGHT - V::LEN);
-        let west = V::load(simd, &self.west[row..], 0);
-        let middle = V::load(simd, &self.middle[row..], 0);
-        let east = V::load(simd, &self.east[row..], 0);
+    pub fn span(&self, first_row: usize, rows: usize) -> Span<'a> {
+        Span {
+            west: &self.west[first_row..][..rows],
+            middle: &self.middle[first_row..][..rows],
+            east: &self.east[first_row..][..rows],
+        }
+    }
+}
+
+/// Some rows of a band.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    west: &'a [u64],
+    middle: &'a [u64],
+    east: &'a [u64],
+}
+
+impl Span<'_> {
+    pub const EMPTY: Self = Self { west: &[], middle: &[], east: &[] };
+
+    /// A block of the middle tile, with its borders to the west and the east.
+    #[inline(always)]
+    pub fn vector<S: Simd, V: Lanes<S>>(&self, simd: S, block: usize) -> V {
+        let west = V::load(simd, self.west, block);
+        let middle = V::load(simd, self.middle, block);
+        let east = V::load(simd, self.east, block);
         west >> TILE_WIDTH as u32 | middle | east << TILE_WIDTH as u32
     }
 }
@@ -57,7 +76,9 @@ impl<'a> Surroundings<'a> {
     #[inline(always)]
     pub fn vector<S: Simd, V: Lanes<S>>(&self, simd: S, window_row: usize) -> V {
         let (band, row) = locate(window_row);
-        self.0[band].vector(simd, row)
+        // This changes nothing, but spares the bounds checks.
+        let row = row.min(TILE_HEIGHT - V::LEN);
+        self.0[band].span(row, V::LEN).vector(simd, 0)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 use hashbrown::HashMap;
 
 use super::edge::Edge;
-use super::layout::{HALO, TILE_HEIGHT, TileRows, area_of};
+use super::layout::{HALO, SELF, TILE_HEIGHT, TileRows, area_of};
 use crate::engine::slab::Slab;
 use crate::geometry::{Position, Rect};
 
@@ -42,19 +42,21 @@ impl Tiles {
         self.by_place.get(&place).copied().unwrap_or(VOID)
     }
 
-    /// The place and the planes of each tile. Vacant tiles are among them, and are empty.
+    /// The place and the planes of each tile that is in use.
     #[inline(always)]
     fn iter(&self) -> impl Iterator<Item = (Position, &[TileRows])> {
-        self.records.iter().map(|record| record.place).zip(self.front.chunks_exact(self.planes))
+        let all = self.records.iter().zip(self.front.chunks_exact(self.planes));
+        all.filter(|(record, _)| record.links[SELF] != VOID).map(|(record, planes)| (record.place, planes))
     }
 
     #[inline(always)]
     pub fn population(&self) -> u64 {
         let mut population = 0;
         for (_, planes) in self.iter() {
-            for row in occupied(planes) {
-                population += u64::from(row.count_ones());
-            }
+            population += match planes {
+                [rows] => count(rows),
+                _ => count(&occupied(planes)),
+            };
         }
         population
     }
@@ -73,6 +75,20 @@ impl Tiles {
         }
         sum
     }
+}
+
+#[inline(always)]
+fn count(rows: &TileRows) -> u64 {
+    let mut cells = 0;
+    // Most rows of a small pattern's tiles are empty, and a script may ask after every generation.
+    for rows in rows.as_chunks::<16>().0 {
+        if rows.iter().fold(0, |any, row| any | row) != 0 {
+            for row in rows {
+                cells += u64::from(row.count_ones());
+            }
+        }
+    }
+    cells
 }
 
 /// The cells of a tile that are not in state 0.

@@ -70,6 +70,9 @@ impl Grouping {
     pub fn sort(&mut self, visits: &[Visit], lanes: usize, height_of: impl Fn(&Visit) -> Option<usize>) {
         self.groups.clear();
         self.alone.clear();
+        if !is_worth_stacking(visits.len(), lanes) {
+            return self.alone.extend(0..visits.len() as u16);
+        }
         // One for each height. No vector has fewer than two rows.
         let mut unfilled = [Group::default(); TILE_HEIGHT / 2 + 1];
         for (visit, member) in visits.iter().zip(0..) {

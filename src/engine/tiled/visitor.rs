@@ -9,10 +9,10 @@ use fearless_simd::{Select, Simd, SimdMask};
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, TileRows};
 use super::outline::{Outline, SEEN_FROM, Stripes};
 use super::plan::Plan;
-use super::surroundings::Surroundings;
+use super::surroundings::{Span, Surroundings};
 use super::tiles::Tiles;
 use super::visit::{Group, Visit};
-use crate::engine::kernel::{Kernel, Lanes, MOST_LANES, Stride, Workspace, near, transposed};
+use crate::engine::kernel::{Kernel, Lanes, MOST_LANES, Stride, Workspace, near, square_of, transposed};
 
 /// One thread at work on its share of a pass.
 pub(super) struct Visitor<'a> {
@@ -71,13 +71,22 @@ impl<'a> Visitor<'a> {
                     |lane, block| lanes[lane].around.vector::<S, V>(simd, window_row(lane, block)),
                 );
             }
-            self.workspace.stack(
-                simd,
-                plane,
-                middle.clone(),
-                #[inline(always)]
-                |lane, block| lanes[lane].around.level().vector::<S, V>(simd, window_row(lane, block) - HALO),
-            );
+            // Cut to one length beforehand, the rows need no checks in the loop.
+            let mut level = [Span::EMPTY; MOST_LANES];
+            for (span, lane) in level.iter_mut().zip(&lanes[..V::LEN]) {
+                *span = lane.around.level().span(lane.first * V::LEN - HALO, plan.height * V::LEN);
+            }
+            let stacked = self.workspace.stacked_blocks::<S, V>(plane, middle.clone());
+            for block in 0..plan.height {
+                let square = square_of(
+                    simd,
+                    #[inline(always)]
+                    |lane| level[lane].vector::<S, V>(simd, block),
+                );
+                for (row, vector) in transposed(simd, square)[..V::LEN].iter().enumerate() {
+                    vector.store(stacked, block * V::LEN + row);
+                }
+            }
         }
     }
 
@@ -86,7 +95,9 @@ impl<'a> Visitor<'a> {
         let kept = margin * V::LEN..(margin + height) * V::LEN;
         let gathered = 0..(height + 2 * margin) * V::LEN;
         let occupied = self.kernel.occupied_among::<S, V>(simd, self.workspace, gathered);
-        let back_of = |tile: u32| &self.back[(tile - self.first_tile) as usize * self.tiles.planes];
+        let back = self.back.as_ptr();
+        let back_of = |tile: u32| back.wrapping_add((tile - self.first_tile) as usize * self.tiles.planes);
+        let share = (2 * V::LEN).div_ceil(self.stride.generations);
         self.kernel.advance_stacked_with::<S, V>(
             simd,
             self.workspace,
@@ -96,7 +107,7 @@ impl<'a> Visitor<'a> {
             #[inline(always)]
             |generation| {
                 if let Some(upcoming) = upcoming {
-                    upcoming.prefetch_share(generation, self.stride, V::LEN, back_of);
+                    upcoming.prefetch_share(generation, share, V::LEN, back_of);
                 }
             },
         );

@@ -138,6 +138,24 @@ fn an_engine_that_is_out_of_memory_gives_way_and_two_are_an_error() {
 }
 
 #[test]
+fn a_goal_that_only_a_tree_could_reach_is_an_error_if_the_tree_does_not_fit() {
+    let cramped = Workload { tree_fits_until: 1000.0, ..MACHINE };
+    assert_eq!(run(cramped, 1 << 50, Asking::AtOnce).unwrap_err().kind(), ErrorKind::Memory);
+}
+
+#[test]
+fn a_first_step_that_takes_far_longer_than_the_tiles_is_broken_off() {
+    let misjudged = Workload { learning: |covered| 10.0 * covered.min(32.0), favours_tree: true, ..CHAOS };
+    check(misjudged, 1 << 14, "tiles", 15.0);
+}
+
+#[test]
+fn steps_of_microseconds_stay_on_the_tiles() {
+    let tiny = Workload { tiles: |generation| 1e-7 * generation, learning: |_| 0.0, side: |_| 1.0, ..MACHINE };
+    assert_eq!(run(tiny, 200_000, Asking::OneByOne).unwrap().tree_loads, 0);
+}
+
+#[test]
 fn glider_streams_and_agars_look_engineered_and_soups_do_not() {
     let glider = pattern("bo$2bo$3o!").cells;
     let gliders = (0..3000).flat_map(|index| glider.iter().map(move |((x, y), _)| (x + 37 * index, y + index * index)));
