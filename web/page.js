@@ -10,6 +10,11 @@ const LONGEST_LOOK = 10_000;
 /** Where frames are slow, as without a GPU, work gets so many times their time, up to so many milliseconds. */
 const WORK_PER_WAIT = 4;
 const LONGEST_TURN = 200;
+/** A turn can be longer in a browser that tells when input is waiting, since it then ends at once. */
+const LONGEST_WATCHFUL_TURN = 500;
+
+/** @type {{ isInputPending(options: { includeContinuous: boolean }): boolean } | undefined} */
+const scheduling = Reflect.get(navigator, "scheduling");
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("board"));
 const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
@@ -62,9 +67,9 @@ const turns = new MessageChannel();
 turns.port1.onmessage = () => {
   isWorking = false;
   const began = performance.now();
-  const length = Math.min(WORK_PER_WAIT * (began - askedAt), LONGEST_TURN);
+  const length = Math.min(WORK_PER_WAIT * (began - askedAt), scheduling ? LONGEST_WATCHFUL_TURN : LONGEST_TURN);
   let hasMore = work();
-  while (hasMore && performance.now() - began < length) {
+  while (hasMore && performance.now() - began < length && !scheduling?.isInputPending({ includeContinuous: true })) {
     hasMore = work();
   }
   if (hasMore) {

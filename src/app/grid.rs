@@ -25,7 +25,7 @@ impl Grid {
 }
 
 /// An edit, an undo or another tab shows in the very frame that it came in. None of these computes a generation.
-fn show_edits(shown: Single<(&Document, Ref<Active>)>, mut grid: ResMut<Grid>) {
+pub(super) fn show_edits(shown: Single<(&Document, Ref<Active>)>, mut grid: ResMut<Grid>) {
     let (document, active) = &*shown;
     if active.is_added() || !document.is_shown_by(&grid.front) {
         grid.front = document.scene();

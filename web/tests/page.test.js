@@ -193,6 +193,24 @@ test("a far generation is exact, and a long step leaves the view live until Esc 
   assert.ok(generation < 1e9);
 });
 
+test("running out of memory is an error, and the work is kept", async (t) => {
+  // A million blocks, too far apart to share a tile, under a rule that only the tiles can run.
+  const spaced = [4, 5, 6, 7].map((level) => `${level} ${level - 3} 0 0 0`);
+  const repeated = Array.from({ length: 10 }, (_, index) => `${index + 8}${` ${index + 5}`.repeat(4)}`);
+  const tab = await visitLink(t, "block");
+  await tab.pick(fileOf("vast.mc", ["[M2]", "#R B013/S012", "**$**$", ...spaced, ...repeated, ""].join("\n")));
+  await tab.shows(/population 4,194,304/);
+  await tab.press("Space");
+  await tab.says(/does not fit in the memory/);
+  await tab.shoot("out-of-memory");
+  assert.deepEqual(await tab.figures(), { generation: 0, population: 4_194_304 });
+
+  await tab.pick(fileOf("glider.rle", `x = 3, y = 3\n${GLIDER}`));
+  await tab.shows(/population 5/);
+  await tab.press("Space");
+  await tab.shows(/Generation 1, population 5/);
+});
+
 test("on a phone one finger draws, and two pan and zoom", async (t) => {
   const tab = await visitLink(t, "block&x=0&y=0&zoom=20", PHONE);
   const input = await tab.page.context().newCDPSession(tab.page);

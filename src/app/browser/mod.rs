@@ -4,16 +4,17 @@ pub(super) mod page;
 
 use std::time::Duration;
 
+use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use bevy_egui::EguiGlobalSettings;
 use wasm_bindgen::prelude::Closure;
 use web_time::{Instant, SystemTime};
 
-use super::apply::PageAddress;
+use super::apply::{PageAddress, dispatch};
 use super::command::{Command, LinkCommand, OpenCommand, RecoveryCommand, Request, Sender, ToolCommand};
 use super::document::{Closed, Document};
-use super::grid::Grid;
+use super::grid::{Grid, show_edits};
 use super::launch::Launch;
 use super::notices::Toasts;
 use super::panels::{Panel, Panels};
@@ -54,6 +55,9 @@ fn plugin(app: &mut App) {
     let mut egui = app.world_mut().resource_mut::<EguiGlobalSettings>();
     egui.input_system_settings.run_write_web_clipboard_messages_system = false;
     app.add_systems(Startup, connect);
+    // A frame can be slow here, so what the overlay asked for in the last one does not wait for another to pass.
+    let catching_up = (dispatch, show_edits).chain().run_if(has_requests);
+    app.add_systems(RunFixedMainLoop, catching_up.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
     app.add_systems(Update, take_news.in_set(AppSet::Input));
     app.add_systems(Last, (keep_working, guard_unsaved_work, page::end.run_if(on_message::<AppExit>)));
     app.add_systems(Last, (describe.run_if(resource_changed::<Grid>), announce));
@@ -107,6 +111,11 @@ fn connect(proxy: Res<EventLoopProxyWrapper>) {
     // The page holds on to them for as long as it lives.
     wake.forget();
     work.forget();
+}
+
+/// Those of the launch wait for `Update`, by when the window has a size.
+fn has_requests(requests: Res<Messages<Request>>, frames: Res<FrameCount>) -> bool {
+    frames.0 > 0 && !requests.is_empty()
 }
 
 fn take_news(mut sender: Sender) {

@@ -243,6 +243,21 @@ fn a_small_cap_changes_nothing_and_a_hopeless_one_is_an_error() {
 }
 
 #[test]
+fn the_number_of_threads_changes_nothing() {
+    for_each_seed(2, |random| {
+        let mut start = long_streams(random, 30);
+        start.cells = start.cells.overlaid(&random_cells(random, Rect::centred(250, 250), 2));
+        let expected = after(&start, 1300u32, on(EngineKind::Tiled));
+        for threads in [2, 5] {
+            let mut engine = StreamLife::new(kernel(start.rule), threads).unwrap();
+            engine.load(&start.cells, false, &roomy()).unwrap();
+            run(&mut engine, 1300, &roomy());
+            assert_holds(&engine, &expected);
+        }
+    });
+}
+
+#[test]
 fn a_step_that_is_stopped_keeps_its_generation_and_gets_on() {
     for_each_seed(2, |random| {
         let start = long_streams(random, 200);
