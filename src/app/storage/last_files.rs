@@ -36,11 +36,26 @@ impl LastFiles {
 
 /// Whether a file is one of those that `put_aside` writes.
 pub(in crate::app) fn is_doodle(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(DOODLE_EXTENSION)
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some((number, extension)) = name.split_once('.') else { return false };
+    number.parse::<u64>().is_ok() && extension == DOODLE_EXTENSION
 }
 
 pub(super) fn put_aside(doodle: &Pattern, folder: &Path) -> Result<PathBuf> {
     let path = series::next_file(folder, DOODLE_EXTENSION)?;
     Target::new(&path, None)?.save(doodle, &Progress::default())?;
     Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_the_user_has_named_is_no_doodle() {
+        assert!(is_doodle(Path::new("doodles/12.doodle.mc")));
+        for name in ["doodle.mc", "my-doodle.mc", "gun.doodle.mc"] {
+            assert!(!is_doodle(Path::new(name)), "{name}");
+        }
+    }
 }
