@@ -212,7 +212,6 @@ pub(super) struct Arrival {
 
 impl Arrival {
     pub fn new(label: &'static str, opening: Opening, placement: Placement) -> Box<Self> {
-        let warnings = Vec::new();
         Box::new(Self {
             label,
             opening,
@@ -220,7 +219,7 @@ impl Arrival {
             framing: None,
             pace: None,
             runs: false,
-            warnings,
+            warnings: Vec::new(),
             soup: None,
             slot: None,
         })

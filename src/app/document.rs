@@ -14,7 +14,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, share_memory.run_if(another_tab_is_shown).in_set(AppSet::Housekeeping));
 }
 
-/// A pattern with its undo, timeline and file. Its entity also has a view, jobs, findings and a backup.
+/// A pattern with its undo, timeline and file. Its entity also has a view, jobs, findings, playback and a backup.
 #[derive(Component, Deref, DerefMut)]
 pub(super) struct Document(pub Editor);
 

@@ -113,20 +113,18 @@ impl Jobs {
 /// Sends on what the jobs that have ended have made.
 pub(super) fn finish_jobs(mut documents: Query<(Entity, &mut Jobs)>, mut sender: Sender) {
     for (document, mut jobs) in &mut documents {
-        jobs.0.retain_mut(|job| {
-            let Some(outcome) = job.task.finished(FIRST_WAIT.saturating_sub(job.started.elapsed())) else {
-                return true;
-            };
-            match outcome {
-                Ok(command) => {
+        for job in std::mem::take(&mut jobs.0) {
+            let wait = FIRST_WAIT.saturating_sub(job.started.elapsed());
+            match job.task.finished(wait) {
+                None => jobs.0.push(job),
+                Some(Ok(command)) => {
                     sender.send_to(document, command);
-                    for request in job.followers.drain(..) {
+                    for request in job.followers {
                         sender.forward(request);
                     }
                 }
-                Err(error) => sender.send_to(document, error),
+                Some(Err(error)) => sender.send_to(document, error),
             }
-            false
-        });
+        }
     }
 }

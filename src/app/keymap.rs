@@ -25,7 +25,8 @@ impl Keymap {
     /// A key that the user has given to one action is taken from any other.
     pub fn new(system: System, choices: &KeyChoices) -> Self {
         let chosen_for = |action: &Action| -> Option<Vec<Shortcut>> {
-            Some(choices.get(&action.id.to_lowercase())?.iter().filter_map(|text| Shortcut::parse(text)).collect())
+            let texts = choices.get(&action.id.to_lowercase())?;
+            Some(texts.iter().filter_map(|text| Shortcut::parse(text)).collect())
         };
         let taken: Vec<_> = actions::ALL.iter().filter_map(chosen_for).flatten().collect();
         let usual_for =
@@ -35,7 +36,8 @@ impl Keymap {
     }
 
     pub fn action_for(&self, shortcut: Shortcut) -> Option<&'static Action> {
-        actions::ALL.get(self.keys.iter().position(|keys| keys.contains(&shortcut))?)
+        let index = self.keys.iter().position(|keys| keys.contains(&shortcut))?;
+        actions::ALL.get(index)
     }
 
     pub fn keys_of(&self, action: &Action) -> &[Shortcut] {

@@ -46,12 +46,13 @@ impl Launch {
         let mut notices = Vec::new();
         let mut preferences = Preferences::load(folders.as_ref(), &mut notices);
         preferences.plain = self.starts.iter().any(|start| start.preset == Some(Preset::Paper));
-        let orphans =
-            folders.as_ref().map_or(Ok(Orphans::default()), |folders| Orphans::in_folder(&folders.recovery()));
-        let orphans = orphans.unwrap_or_else(|error| {
-            notices.push(Notice::Warning(format!("Work cannot be saved for recovery: {error}")));
-            Orphans::default()
-        });
+        let mut orphans = Orphans::default();
+        if let Some(folders) = &folders {
+            match Orphans::in_folder(&folders.recovery()) {
+                Ok(found) => orphans = found,
+                Err(error) => notices.push(Notice::Warning(format!("Work cannot be saved for recovery: {error}"))),
+            }
+        }
         let last_files =
             LastFiles(preferences.settings.last_files.iter().filter(|path| disk::is_file(path)).cloned().collect());
 

@@ -59,5 +59,6 @@ fn measure(
         "generations_per_second": ((generation - *first_generation) / elapsed).round(),
         "peak_memory_mib": *most_memory >> 20,
     });
-    exit.write(if writeln!(std::io::stdout(), "{report}").is_ok() { AppExit::Success } else { AppExit::error() });
+    let printed = writeln!(std::io::stdout(), "{report}");
+    exit.write(if printed.is_ok() { AppExit::Success } else { AppExit::error() });
 }

@@ -50,7 +50,6 @@ use bevy::prelude::*;
 use crate::error::{Error, Result};
 pub(crate) use launch::Launch;
 #[cfg(not(target_family = "wasm"))]
-#[cfg(not(target_family = "wasm"))]
 pub(crate) use platform::{show_failure, with_window};
 use storage::Folders;
 

@@ -81,23 +81,29 @@ impl Toasts {
     }
 }
 
-/// The document on show, its pattern and its revision, when they were last looked at.
-type Seen = Option<(Entity, u64, u64)>;
+/// What was on show when the toasts were last looked at.
+#[derive(Clone, Copy, PartialEq)]
+struct Seen {
+    document: Entity,
+    pattern_id: u64,
+    revision: u64,
+}
 
 /// A notice does not outlive the pattern that it came with, nor an offer of undo the command that it would undo.
 fn retire_toasts(
     time: Res<Time<Real>>,
     shown: Single<(Entity, &Document), With<Active>>,
     mut toasts: ResMut<Toasts>,
-    mut seen: Local<Seen>,
+    mut seen: Local<Option<Seen>>,
 ) {
     let (entity, document) = *shown;
-    let present = (entity, document.pattern_id(), document.revision());
-    let earlier = seen.replace(present).unwrap_or(present);
+    let present = Seen { document: entity, pattern_id: document.pattern_id(), revision: document.revision() };
+    let earlier = seen.unwrap_or(present);
+    *seen = Some(present);
     if earlier != present {
         toasts.0.retain(|toast| toast.announcement.offer != Some(Offer::Undo));
     }
-    let is_another_pattern = (earlier.0, earlier.1) != (present.0, present.1);
+    let is_another_pattern = earlier.document != present.document || earlier.pattern_id != present.pattern_id;
     for toast in &mut toasts.0 {
         match (&toast.announcement.notice, toast.announcement.offer) {
             (_, Some(Offer::OpenLastFiles)) => {}

@@ -65,7 +65,7 @@ pub(super) enum Destination {
 pub(super) struct Panels {
     open: Vec<Panel>,
     pub page: Page,
-    /// The overlay takes this when it has got there.
+    /// The overlay goes there in its next layout, and then clears this.
     pub wanted: Option<Destination>,
     /// The id of the action that the next key is to be bound to.
     pub rebinding: Option<&'static str>,

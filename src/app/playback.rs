@@ -49,7 +49,8 @@ fn read_script(
     if playback.revision == Some(document.revision()) {
         return;
     }
-    let is_opening = playback.revision.replace(document.revision()).is_none();
+    let is_opening = playback.revision.is_none();
+    playback.revision = Some(document.revision());
     if playback.comments == document.pattern().notes.comments {
         return;
     }

@@ -39,7 +39,7 @@ struct Sprites<'w, 's> {
 
 /// All that the picture depends on, besides the grid.
 #[derive(Clone, Copy, PartialEq)]
-struct Outlook {
+struct DrawOptions {
     viewport: Viewport,
     window_scale: f64,
     look: Look,
@@ -53,29 +53,34 @@ fn render_sync(
     preferences: Res<Preferences>,
     panels: Res<Panels>,
     mut sprites: Sprites,
-    mut drawn_with: Local<Option<Outlook>>,
+    mut drawn_with: Local<Option<DrawOptions>>,
 ) {
     let mut look = preferences.look();
     // Explain needs a cell to be plainly alive or dead.
     if panels.is_open(Panel::Explain) {
         look = Look { ages: false, trails: false, ..look };
     }
-    let outlook =
-        Outlook { viewport: view.viewport, window_scale: canvas.window_scale, look, colours: preferences.colours() };
-    if drawn_with.replace(outlook) == Some(outlook) && !grid.is_changed() {
+    let options = DrawOptions {
+        viewport: view.viewport,
+        window_scale: canvas.window_scale,
+        look,
+        colours: preferences.colours(),
+    };
+    if *drawn_with == Some(options) && !grid.is_changed() {
         return;
     }
+    *drawn_with = Some(options);
     let scene = &grid.front;
     let rule = &scene.pattern.rule;
-    let viewport = &outlook.viewport;
+    let viewport = &options.viewport;
     let effects = Effects { past: Some(&scene.past), ages: look.ages, trails: look.trails };
     let mut raster = Raster::of_view(&scene.resting_cells(), rule, viewport, effects);
     if let Some(floating) = &scene.floating {
         raster.cover(&Raster::of_view(&floating.cells, rule, viewport, Effects::default()), FLOATING);
     }
     let mut palette = match &view.state_colours {
-        Some((chosen_for, colours)) if chosen_for == rule => outlook.colours.palette_with(rule, colours),
-        _ => outlook.colours.palette(rule),
+        Some((chosen_for, colours)) if chosen_for == rule => options.colours.palette_with(rule, colours),
+        _ => options.colours.palette(rule),
     };
     if !look.icons {
         palette = palette.without_icons();
@@ -84,9 +89,9 @@ fn render_sync(
     let visible_cells = || raster.shades.iter().filter(|&&shade| shade != BACKGROUND).count();
     if palette.draws_squares(viewport) && viewport.scale >= LEAST_SPRITE_PIXELS && visible_cells() <= MOST_CELL_SPRITES
     {
-        sprites.show_cells(&raster, &palette, &outlook);
+        sprites.show_cells(&raster, &palette, &options);
     } else {
-        sprites.show_sheet(Texture::new(&raster, viewport, &palette, look.grid_lines), &outlook);
+        sprites.show_sheet(Texture::new(&raster, viewport, &palette, look.grid_lines), &options);
     }
 }
 
@@ -94,7 +99,7 @@ fn colour([red, green, blue]: Rgb) -> Color {
     Color::srgb_u8(red, green, blue)
 }
 
-impl Outlook {
+impl DrawOptions {
     /// Stretches a unit sprite between two corners on the screen. Bevy's camera stays at the origin.
     fn covering(&self, corners: [[f64; 2]; 2]) -> Transform {
         let [width, height] = self.viewport.size;
@@ -105,16 +110,16 @@ impl Outlook {
 }
 
 impl Sprites<'_, '_> {
-    fn show_cells(&mut self, raster: &Raster, palette: &Palette, outlook: &Outlook) {
+    fn show_cells(&mut self, raster: &Raster, palette: &Palette, options: &DrawOptions) {
         let mut shown = 0;
         for (index, &shade) in raster.shades.iter().enumerate() {
             if shade == BACKGROUND {
                 continue;
             }
             let (x, y) = raster.cell_of(index % raster.columns, index / raster.columns);
-            let corner = outlook.viewport.screen_from_cell((x, y));
-            let far_corner = corner.map(|edge| edge + outlook.viewport.scale);
-            let placed = outlook.covering([corner.map(f64::round), far_corner.map(f64::round)]);
+            let corner = options.viewport.screen_from_cell((x, y));
+            let far_corner = corner.map(|edge| edge + options.viewport.scale);
+            let placed = options.covering([corner.map(f64::round), far_corner.map(f64::round)]);
             let position = (x as i64, y as i64);
             let color = colour(palette[shade]);
             match self.pool.entities.get(shown).and_then(|&entity| self.cells.get_mut(entity).ok()) {
@@ -146,7 +151,7 @@ impl Sprites<'_, '_> {
         self.pool.in_use = shown;
     }
 
-    fn show_sheet(&mut self, texture: Texture, outlook: &Outlook) {
+    fn show_sheet(&mut self, texture: Texture, options: &DrawOptions) {
         self.hide_cells_from(0);
         let Texture { rgba, size: [width, height], corners, crisp } = texture;
         let size = Extent3d { width, height, depth_or_array_layers: 1 };
@@ -154,7 +159,7 @@ impl Sprites<'_, '_> {
         let mut image = Image::new(size, TextureDimension::D2, rgba, format, RenderAssetUsages::default());
         image.sampler = if crisp { ImageSampler::nearest() } else { ImageSampler::linear() };
         let (sprite, transform, visibility) = &mut *self.sheet;
-        **transform = outlook.covering(corners);
+        **transform = options.covering(corners);
         visibility.set_if_neq(Visibility::Inherited);
         if let Some(mut shown) = self.images.get_mut(&sprite.image) {
             *shown = image;

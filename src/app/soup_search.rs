@@ -68,7 +68,8 @@ impl SoupSearch {
                 if let Some(file) = &file {
                     planned = planned.saving_to(file);
                 }
-                rounds = Some(shared.get_or_init(|| planned).begin(&options)?);
+                let search = shared.get_or_init(|| planned);
+                rounds = Some(search.begin(&options)?);
             }
             match (shared.get(), &mut rounds) {
                 (Some(search), Some(rounds)) => search.go_on(rounds, deadline, progress),

@@ -113,7 +113,8 @@ fn end_welcome_on_edit(
     mut greeted: Local<Option<(Entity, u64)>>,
     mut sender: Sender,
 ) {
-    let present = Some((shown.0, shown.1.revision()));
+    let (entity, document) = *shown;
+    let present = Some((entity, document.revision()));
     if tour.is_changed() {
         *greeted = present;
     } else if *greeted != present {

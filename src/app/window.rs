@@ -84,7 +84,11 @@ fn dress_window(mut window: Single<&mut Window>, document: Single<&Document, Wit
 /// bevy_egui reports the modifier keys in every frame, and egui asks for another frame after any event.
 fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut known: Local<Modifiers>) {
     input.events.retain(|event| match *event {
-        Event::ModifiersChanged(held) => std::mem::replace(&mut *known, held) != held,
+        Event::ModifiersChanged(held) => {
+            let has_changed = held != *known;
+            *known = held;
+            has_changed
+        }
         _ => true,
     });
 }

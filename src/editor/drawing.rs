@@ -4,6 +4,7 @@ use super::Editor;
 use crate::error::{Error, Result};
 use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Builder, Cells};
+use crate::rule::Rule;
 
 /// No figure is longer than this, which is more than a screen holds at any zoom that allows drawing.
 const LONGEST_FIGURE: u64 = 1 << 16;
@@ -181,9 +182,18 @@ pub(crate) struct Brush {
 }
 
 impl Brush {
+    /// The same brush, with a state that the rule has.
+    pub(super) fn limited_to(self, rule: &Rule) -> Self {
+        let last_state = (rule.states() - 1) as u8;
+        Self { state: self.state.min(last_state), ..self }
+    }
+
     /// The cells that a figure covers, with their images.
     pub fn footprint(self, figure: &Cells) -> Result<Cells> {
-        self.mirror.map_or_else(|| Ok(figure.clone()), |mirror| mirror.with_images(figure))
+        match self.mirror {
+            Some(mirror) => mirror.with_images(figure),
+            None => Ok(figure.clone()),
+        }
     }
 
     /// The cells with a figure painted on them, as far as it lies within the grid.
@@ -200,7 +210,7 @@ impl Brush {
 impl Editor {
     pub(super) fn draw(&mut self, figure: Figure, brush: Brush) -> Result<()> {
         let pattern = self.pattern();
-        let brush = Brush { state: brush.state.min((pattern.rule.states() - 1) as u8), ..brush };
+        let brush = brush.limited_to(&pattern.rule);
         let cells = brush.painted(&pattern.cells, &figure.cells()?, pattern.rule.topology.extent())?;
         if cells != pattern.cells {
             self.history.record_gesture("Draw", &self.contents);

@@ -39,7 +39,8 @@ pub(crate) struct Saved {
 
 impl Snapshot {
     pub fn save(self, target: &Target, progress: &Progress) -> Result<Saved> {
-        let warnings = [self.warnings, target.save(&self.pattern, progress)?].concat();
+        let format_warnings = target.save(&self.pattern, progress)?;
+        let warnings = [self.warnings, format_warnings].concat();
         let is_whole = target.holds_all_of(&self.pattern);
         let file = FileLink {
             path: target.path.clone(),

@@ -147,7 +147,8 @@ impl Editor {
         self.pause();
         self.history.record_edit(label, &self.contents);
         self.chart = Chart::starting_at(&opening.pattern);
-        self.contents = Contents::new(opening, self.next_revision());
+        let revision = self.next_revision();
+        self.contents = Contents::new(opening, revision);
         self.floating = None;
         self.pace.stop_at = None;
         self.pace.loop_at = None;

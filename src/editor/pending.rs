@@ -87,7 +87,8 @@ impl Editor {
         let pattern = self.pattern().clone();
         let options = self.options;
         self.pending("Step before the start", move |progress| {
-            Ok(Outcome::EarlierStart(Box::new(pattern.earlier(&1u8.into(), options, &progress.cancel)?)))
+            let earlier = pattern.earlier(&1u8.into(), options, &progress.cancel)?;
+            Ok(Outcome::EarlierStart(Box::new(earlier)))
         })
     }
 
@@ -100,8 +101,10 @@ impl Editor {
             alone.cells = self.lifted_selection()?.cells;
         }
         let options = self.options;
-        Ok(self
-            .pending("Advance selection", move |progress| advanced(alone, options, progress).map(Outcome::Selection)))
+        Ok(self.pending("Advance selection", move |progress| {
+            let cells = advanced(alone, options, progress)?;
+            Ok(Outcome::Selection(cells))
+        }))
     }
 
     pub(super) fn advance_outside(&mut self) -> Result<PendingEdit> {
@@ -110,7 +113,8 @@ impl Editor {
         let outside = Pattern { cells: self.pattern().cells.outside(area), ..self.pattern().clone() };
         let options = self.options;
         Ok(self.pending("Advance outside", move |progress| {
-            Ok(Outcome::Everything(advanced(outside, options, progress)?.overlaid(&inside), None))
+            let cells = advanced(outside, options, progress)?;
+            Ok(Outcome::Everything(cells.overlaid(&inside), None))
         }))
     }
 
@@ -142,14 +146,16 @@ impl Editor {
         Ok(self.pending("Tile", move |progress| tiled(&tile, bounds, gap, area, progress).map(Outcome::Selection)))
     }
 
-    /// Fills within the selection, or else within the box of all cells.
+    /// Fills within the selection or a finite grid. Elsewhere the area has to be enclosed.
     pub(super) fn flood_fill(&mut self, seed: Position, brush: Brush) -> PendingEdit {
         let pattern = self.pattern().clone();
         let grid = pattern.rule.topology.extent();
-        let brush = Brush { state: brush.state.min((pattern.rule.states() - 1) as u8), ..brush };
+        let brush = brush.limited_to(&pattern.rule);
+        let is_finite = pattern.rule.topology.width.min(pattern.rule.topology.height) > 0;
         let fence = match self.selection() {
             Some(selection) if selection.contains(seed) => Some(selection),
-            _ => (pattern.rule.topology.width.min(pattern.rule.topology.height) > 0).then_some(grid),
+            _ if is_finite => Some(grid),
+            _ => None,
         };
         self.pending("Flood fill", move |progress| {
             let region = flooded(&pattern.cells, seed, fence, progress)?;
@@ -164,7 +170,8 @@ impl Editor {
         Ok(self.pending("Replace", move |progress| {
             let found = Copies::find(&pattern, &object, progress)?;
             let cells = found.replaced_by(&replacement, progress)?;
-            Ok(Outcome::Everything(cells, Some(format!("Replaced {}.", counted(found.places().len(), "object")))))
+            let news = format!("Replaced {}.", counted(found.places().len(), "object"));
+            Ok(Outcome::Everything(cells, Some(news)))
         }))
     }
 }

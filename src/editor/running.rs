@@ -231,7 +231,8 @@ impl Editor {
             step_size: self.pace.step_size(),
             interval: Duration::from_secs_f64(self.pace.frame_interval().max(interval)),
         };
-        let handle = self.runner.worker.get_or_insert_with(|| Worker::spawn(self.options)).start(order);
+        let worker = self.runner.worker.get_or_insert_with(|| Worker::spawn(self.options));
+        let handle = worker.start(order);
         self.runner.flight = Some(StepInFlight { handle, purpose, until, started: Instant::now() });
     }
 

@@ -208,7 +208,8 @@ impl Editor {
     }
 
     pub(super) fn drop_floating(&mut self) {
-        if self.floating.take().is_some() {
+        if self.floating.is_some() {
+            self.floating = None;
             self.version += 1;
         }
     }
@@ -256,7 +257,8 @@ impl Editor {
             self.float(change(floating)?);
             return Ok(());
         }
-        self.put_down(label, change(&self.lifted_selection()?)?, PasteMode::Or)
+        let changed = change(&self.lifted_selection()?)?;
+        self.put_down(label, changed, PasteMode::Or)
     }
 
     pub(super) fn carry(&mut self, dx: i128, dy: i128) -> Result<()> {

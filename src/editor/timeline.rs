@@ -118,8 +118,8 @@ impl Timeline {
     }
 
     fn push(&mut self, pattern: &Pattern, is_edit: bool) {
-        let seconds =
-            self.checkpoints.last().map_or(0.0, |last| last.seconds) + std::mem::take(&mut self.unrecorded_seconds);
+        let seconds = self.checkpoints.last().map_or(0.0, |last| last.seconds) + self.unrecorded_seconds;
+        self.unrecorded_seconds = 0.0;
         let bytes = pattern.cells.bytes_beyond(&Cells::default());
         self.checkpoints.push(Arc::new(Checkpoint { pattern: pattern.clone(), is_edit, seconds, bytes }));
         while self.checkpoints.len() > 2
@@ -132,11 +132,14 @@ impl Timeline {
     /// Drops the checkpoint whose loss leaves the smallest gap for its age, or failing that the oldest edit.
     fn thin(&mut self) {
         let now = self.checkpoints.last().map_or(0.0, |last| last.seconds);
-        let gaps = self.checkpoints.windows(3).zip(1..).filter(|(three, _)| !three[1].is_edit);
-        let gaps =
-            gaps.map(|(three, index)| ((three[2].seconds - three[0].seconds) / (1.0 + now - three[1].seconds), index));
-        let index = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |(_, index)| index);
-        if self.checkpoints.remove(index).is_edit {
+        let gap_for_age = |index: usize| {
+            let gap = self.checkpoints[index + 1].seconds - self.checkpoints[index - 1].seconds;
+            gap / (1.0 + now - self.checkpoints[index].seconds)
+        };
+        let rebuildable = (1..self.checkpoints.len() - 1).filter(|&index| !self.checkpoints[index].is_edit);
+        let index = rebuildable.min_by(|&a, &b| gap_for_age(a).total_cmp(&gap_for_age(b))).unwrap_or(1);
+        let dropped = self.checkpoints.remove(index);
+        if dropped.is_edit {
             self.earliest.clone_from(&self.checkpoints[1].pattern.generation);
         }
     }

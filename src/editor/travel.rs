@@ -40,7 +40,11 @@ impl Editor {
     }
 
     pub(super) fn run(&mut self) {
-        if !self.is_running() && self.prepare_to_advance("Run") {
+        if self.is_running() {
+            return;
+        }
+        let can_advance = self.prepare_to_advance("Run");
+        if can_advance {
             self.runner.start_running();
         }
     }
@@ -62,9 +66,13 @@ impl Editor {
             return;
         }
         let until = self.generation_sought() + generations;
-        if self.runner.generation_sought().is_some() || self.prepare_to_advance("Step") {
-            self.runner.ask_for(Purpose::Step, until);
+        if self.runner.generation_sought().is_none() {
+            let can_advance = self.prepare_to_advance("Step");
+            if !can_advance {
+                return;
+            }
         }
+        self.runner.ask_for(Purpose::Step, until);
     }
 
     /// Under a reversible rule this goes on past the start, by giving the timeline an earlier one.
@@ -99,7 +107,10 @@ impl Editor {
         }
         if generation <= self.pattern().generation {
             self.seek(generation);
-        } else if self.prepare_to_advance("Go to generation") {
+            return Ok(());
+        }
+        let can_advance = self.prepare_to_advance("Go to generation");
+        if can_advance {
             self.runner.ask_for(Purpose::GoTo, generation);
         }
         Ok(())
@@ -146,6 +157,7 @@ impl Editor {
         self.notices.push(Notice::Info(format!("Reset now comes back to generation {generation}.")));
     }
 
+    /// Pauses, and keeps the document for undo. Says whether there are any cells to advance.
     fn prepare_to_advance(&mut self, label: &'static str) -> bool {
         self.pause();
         if self.pattern().cells.is_empty() {

@@ -33,8 +33,8 @@ pub(super) fn apply(
         match kind {
             JobKind::Save | JobKind::Export => sender.inform(format!("{} was cancelled.", kind.title())),
             JobKind::ChooseFile { .. } => {
-                sender
-                    .send(Notice::Warning("Close the file dialog. Whatever is chosen in it now has no effect.".into()));
+                let warning = "Close the file dialog. Whatever is chosen in it now has no effect.";
+                sender.send(Notice::Warning(warning.into()));
             }
             _ => {}
         }

@@ -56,7 +56,11 @@ pub(super) fn apply(
         ChooseCommand::DialogClosed { purpose, suggestion, choice } => match choice {
             Choice::Cancelled => sender.send(LeaveCommand::Stay),
             Choice::NoDialog => sender.send_to(entity, Question::Path { purpose, suggestion }),
-            Choice::Files(files) => files.into_iter().for_each(|file| sender.send_to(entity, confirm(&purpose, file))),
+            Choice::Files(files) => {
+                for file in files {
+                    sender.send_to(entity, confirm(&purpose, file));
+                }
+            }
         },
         ChooseCommand::Chosen(purpose, path) => sender.send_to(entity, use_of(purpose, path)?),
     }

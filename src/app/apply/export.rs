@@ -30,12 +30,16 @@ pub(super) fn apply(
             let export = Export::new(&path, *style)?;
             let options = document.options();
             let news = news(&path);
-            jobs.start(JobKind::Export, move |progress| export.write(&of, options, progress).map(|()| news));
+            jobs.start(JobKind::Export, move |progress| {
+                export.write(&of, options, progress)?;
+                Ok(news)
+            });
         }
         ExportCommand::Text { path, contents } => {
             let news = news(&path);
             jobs.start(JobKind::Export, move |_| {
-                write_atomically(&path, |file| file.write_all(&contents).map_err(Error::io)).map(|()| news)
+                write_atomically(&path, |file| file.write_all(&contents).map_err(Error::io))?;
+                Ok(news)
             });
         }
     }

@@ -20,7 +20,7 @@ use crate::app::questions::{Question, Questions};
 use crate::app::scripts::console::{Console, Voice, shortened};
 use crate::app::scripts::link::{Order, WAY_TO_TRUST};
 use crate::app::scripts::thread::{ScriptThread, check_that_scripts_run};
-use crate::app::scripts::{Desk, Footprint, KnownTab, Run, Scripts, cursor_of, events, tool_for};
+use crate::app::scripts::{Footprint, KnownTab, Run, Scripts, WindowState, cursor_of, events, tool_for};
 use crate::app::storage::Folders;
 use crate::app::tools::Tools;
 use crate::app::view::View;
@@ -71,13 +71,14 @@ pub(super) fn apply(world: &mut World, document: Entity, command: ScriptCommand)
         ScriptCommand::Run(script) => run(world, start, document, (script, Trust::Confined)),
         ScriptCommand::RunAgain(trust) => {
             let last = world.resource::<Scripts>().last.clone();
-            run(world, start, document, (last.ok_or_else(|| Error::invalid("No script has been run yet."))?, trust))
+            let script = last.ok_or_else(|| Error::invalid("No script has been run yet."))?;
+            run(world, start, document, (script, trust))
         }
         ScriptCommand::Obey(Order::Present(tabs)) => run(world, script_tabs::present, document, tabs),
         ScriptCommand::Obey(Order::End(ending)) => run(world, end, document, ending),
         ScriptCommand::Tab(command) => run(world, tabs::apply, document, command),
         ScriptCommand::ForgetTab => run(world, script_tabs::forget, document, ()),
-        other => run(world, attend, document, other),
+        other => run(world, apply_to_window, document, other),
     }
 }
 
@@ -85,7 +86,7 @@ fn start(
     In((shown, (script, trust))): Addressed<(Script, Trust)>,
     mut documents: Query<(&mut Document, &View)>,
     tabs: Res<Tabs>,
-    desk: Desk,
+    window: WindowState,
     folders: Option<Res<Folders>>,
     (mut scripts, mut console): (ResMut<Scripts>, ResMut<Console>),
     mut sender: Sender,
@@ -101,15 +102,16 @@ fn start(
         }
         known.insert(id, KnownTab { entity, camera_moves: 0, colours: None });
     }
-    let open = documents.iter_many(&tabs.open).map(|(document, view)| (&document.0, desk.camera_of(view)));
+    let open = documents.iter_many(&tabs.open).map(|(document, view)| (&document.0, window.camera_of(view)));
     let workspace = Workspace::new(open, tabs.position(shown).unwrap_or(0));
 
     let is_from_console = matches!(script, Script::Line(_)) && trust == Trust::Confined;
-    let thread = match if is_from_console { scripts.console_thread.take() } else { None } {
+    let kept_thread = if is_from_console { scripts.console_thread.take() } else { None };
+    let thread = match kept_thread {
         Some(thread) => thread,
         None => ScriptThread::spawn(trust, folders.map(|folders| folders.data.join(DATA_FOLDER)))?,
     };
-    thread.start(script.clone(), workspace, desk.screen())?;
+    thread.start(script.clone(), workspace, window.screen())?;
     console.offers_trust = false;
     match &script {
         Script::Line(line) => console.say(Voice::User, &format!("> {line}")),
@@ -146,7 +148,7 @@ fn start(
 }
 
 /// The commands that touch no document.
-fn attend(
+fn apply_to_window(
     In((entity, command)): Addressed<ScriptCommand>,
     mut scripts: ResMut<Scripts>,
     mut clipboard: Clipboard,
@@ -179,11 +181,10 @@ fn attend(
             }
             Order::PassOn(event) => {
                 let action = events::shortcut_of(&event).and_then(|shortcut| keymap.action_for(shortcut));
+                let Some(action) = action else { return Ok(()) };
+                let command = (action.command)();
                 // A script is not to save, or to change what is kept, by pressing keys.
-                if let Some(
-                    command @ (Command::View(_) | Command::Tool(_) | Command::Interface(_) | Command::Leave(_)),
-                ) = action.map(|action| (action.command)())
-                {
+                if matches!(command, Command::View(_) | Command::Tool(_) | Command::Interface(_) | Command::Leave(_)) {
                     sender.send(command);
                 }
             }
@@ -200,8 +201,8 @@ fn question_for(mut prompt: Prompt, script_name: &str) -> Command {
     }
     match prompt.kind {
         PromptKind::Path { suggestion, wanted } => {
-            ChooseCommand::Ask(FilePurpose::ForScript { title: shortened(&prompt.title, 100), suggestion, wanted })
-                .into()
+            let title = shortened(&prompt.title, 100);
+            ChooseCommand::Ask(FilePurpose::ForScript { title, suggestion, wanted }).into()
         }
         _ => Question::Script(prompt).into(),
     }
@@ -225,7 +226,7 @@ fn end(
             run.footprint.shown_after = Some((entity, document.revision()));
         }
     }
-    let (notice, words): (fn(String) -> Notice, _) = match (ending, run.status) {
+    let (make_notice, words): (fn(String) -> Notice, _) = match (ending, run.status) {
         (Ending::Failed(error), _) => (Notice::Error, error),
         (Ending::Stopped, _) => (Notice::Info, format!("Stopped {}.", run.title)),
         (Ending::Exited(words), _) | (_, Some(Message::Complaint(words))) => (Notice::Warning, words),
@@ -233,15 +234,16 @@ fn end(
         _ => (Notice::Info, String::new()),
     };
     let gist = words.split("stack traceback:").next().unwrap_or_default();
-    let notice = notice(shortened(gist.trim(), LONGEST_NOTICE));
-    console.say(if matches!(notice, Notice::Error(_)) { Voice::Error } else { Voice::Script }, words.trim());
+    let notice = make_notice(shortened(gist.trim(), LONGEST_NOTICE));
+    let voice = if matches!(notice, Notice::Error(_)) { Voice::Error } else { Voice::Script };
+    console.say(voice, words.trim());
     if words.contains(WAY_TO_TRUST) {
         console.offers_trust = true;
         panels.set(Panel::Console, true);
     }
     if run.has_replaced_work {
-        announcements
-            .write(Announcement::offering("The script has replaced a pattern with unsaved changes.", Offer::Undo));
+        let news = "The script has replaced a pattern with unsaved changes.";
+        announcements.write(Announcement::offering(news, Offer::Undo));
     }
     if !words.trim().is_empty() && !panels.is_open(Panel::Console) {
         announcements.write(Announcement::plain(notice));
@@ -252,6 +254,8 @@ fn end(
     if run.is_from_console {
         scripts.console_thread = Some(run.thread);
     }
-    run.followers.into_iter().for_each(|request| sender.forward(request));
+    for request in run.followers {
+        sender.forward(request);
+    }
     Ok(())
 }

@@ -31,8 +31,8 @@ pub(super) fn present(
     for (position, tab) in presentation.tabs.into_iter().enumerate() {
         let known = earlier.remove(&tab.id);
         let id = tab.id;
-        let now =
-            KnownTab { entity: Entity::PLACEHOLDER, camera_moves: tab.camera.moves, colours: tab.colours.clone() };
+        let camera_moves = tab.camera.moves;
+        let colours = tab.colours.clone();
         if known.as_ref().is_some_and(|known| known.colours != tab.colours) {
             grid.set_changed();
         }
@@ -41,7 +41,9 @@ pub(super) fn present(
                 let Ok((mut document, mut view)) = documents.get_mut(known.entity) else { continue };
                 let pattern_id = document.pattern_id();
                 let held_work = document.needs_saving() && !run.footprint.changed.contains_key(&known.entity);
-                if update(&mut document, &mut view, tab, Some(&known))? {
+                let has_changed = tab.draft.is_some();
+                update(&mut document, &mut view, tab, Some(&known))?;
+                if has_changed {
                     run.has_replaced_work |= held_work && document.pattern_id() != pattern_id;
                     run.footprint.changed.insert(known.entity, document.revision());
                 }
@@ -62,7 +64,7 @@ pub(super) fn present(
         if id == presentation.current {
             sender.send_to(entity, ScriptCommand::Tab(TabCommand::Show));
         }
-        run.tabs.insert(id, KnownTab { entity, ..now });
+        run.tabs.insert(id, KnownTab { entity, camera_moves, colours });
     }
     for KnownTab { entity, .. } in earlier.into_values() {
         if let Ok((document, _)) = documents.get(entity) {
@@ -72,9 +74,7 @@ pub(super) fn present(
     Ok(())
 }
 
-/// Says whether the document has changed.
-fn update(editor: &mut Editor, view: &mut View, tab: PresentedTab, known: Option<&KnownTab>) -> Result<bool> {
-    let has_changed = tab.draft.is_some();
+fn update(editor: &mut Editor, view: &mut View, tab: PresentedTab, known: Option<&KnownTab>) -> Result<()> {
     if let Some(draft) = tab.draft {
         editor.apply(Edit::TakeOver(Box::new(draft)))?;
     }
@@ -89,7 +89,7 @@ fn update(editor: &mut Editor, view: &mut View, tab: PresentedTab, known: Option
     if tab.colours.is_some() || known.is_some_and(|known| known.colours.is_some()) {
         view.state_colours = tab.colours.map(|colours| (editor.pattern().rule, colours));
     }
-    Ok(has_changed)
+    Ok(())
 }
 
 fn framing_of(camera: Camera) -> Framing {

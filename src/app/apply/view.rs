@@ -40,9 +40,9 @@ pub(super) fn apply(
             sender.send_to(entity, ViewCommand::FitSelection);
         }
         ViewCommand::CentreOn((x, y)) => {
-            let Rect { left, top, .. } = Rect::spanning(view.origin, view.origin).moved(x.into(), y.into())?;
+            let area = Rect::spanning(view.origin, view.origin).moved(x.into(), y.into())?;
             view.set_following(false);
-            view.frame(Framing { area: Rect::spanning((left, top), (left, top)), cell_size });
+            view.frame(Framing { area, cell_size });
         }
         ViewCommand::FindPattern => {
             let Some(area) = document.pattern().bounds() else { return Ok(()) };

@@ -153,9 +153,9 @@ pub(super) fn route_keys(
         let may_move_keyboard = if !is_press || owner.gives_to_overlay(&event, held) {
             pass_to_egui(&event, held, &mut input.events, &mut clipboard)
         } else if let Some(command) = command_for(&event, held, owner, &keymap) {
-            let is_known_not_to = matches!(command, Command::Edit(_) | Command::View(_) | Command::Tool(_));
+            let stays_on_board = matches!(command, Command::Edit(_) | Command::View(_) | Command::Tool(_));
             sender.send(command);
-            !is_known_not_to
+            !stays_on_board
         } else {
             false
         };
@@ -175,7 +175,10 @@ fn command_for(press: &KeyboardInput, held: Modifiers, owner: Owner, keymap: &Ke
         };
     }
     let action = keymap.action_for(shortcut)?;
-    (action.repeats || !press.repeat).then(action.command)
+    if press.repeat && !action.repeats {
+        return None;
+    }
+    Some((action.command)())
 }
 
 /// Says whether the key may move the keyboard elsewhere.

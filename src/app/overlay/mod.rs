@@ -40,7 +40,8 @@ fn scale_interface(mut context: Single<&mut EguiContext>, preferences: Res<Prefe
     let size = context.viewport_rect().size() * context.zoom_factor();
     let room = (size.min_elem() / LEAST_POINTS[0]).min(size.max_elem() / LEAST_POINTS[1]).max(1.0);
     // In steps, so that resizing the window does not rasterise the fonts anew in every frame.
-    context.set_zoom_factor(preferences.settings.interface_scale.min((room * 20.0 + 0.01).floor() / 20.0));
+    let largest_scale = (room * 20.0 + 0.01).floor() / 20.0;
+    context.set_zoom_factor(preferences.settings.interface_scale.min(largest_scale));
 }
 
 fn lay_out(world: &mut World) -> Result {
@@ -90,7 +91,7 @@ fn measure_canvas(InMut(ui): InMut<Ui>, mut canvas: ResMut<Canvas>) {
     }
     // A click on the board takes the keyboard back from any control.
     let is_on_board = |point| ui.ctx().layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background);
-    let press = ui.input(|input| input.pointer.any_pressed().then_some(input.pointer.latest_pos()).flatten());
+    let press = ui.input(|input| if input.pointer.any_pressed() { input.pointer.latest_pos() } else { None });
     if press.is_some_and(|point| ui.available_rect_before_wrap().contains(point) && is_on_board(point))
         && !ui.ctx().text_edit_focused()
     {

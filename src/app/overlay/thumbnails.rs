@@ -37,7 +37,8 @@ pub(super) struct Thumbnails<'w> {
 impl Thumbnails<'_> {
     fn draw(&mut self, ui: &Ui, rect: Rect, key: String, image: impl FnOnce(Colours) -> ColorImage) {
         let colours = self.preferences.colours();
-        if self.textures.colours.replace(colours) != Some(colours) || self.textures.by_key.len() > MOST_TEXTURES {
+        if self.textures.colours != Some(colours) || self.textures.by_key.len() > MOST_TEXTURES {
+            self.textures.colours = Some(colours);
             self.textures.by_key.clear();
         }
         let load = |key: &String| ui.ctx().load_texture(key, image(colours), TextureOptions::LINEAR);
@@ -93,11 +94,11 @@ impl Thumbnails<'_> {
 
 /// A code for a kind of growth holds no cells, and gives an empty picture.
 fn object(code: &str, rule: Rule) -> Pattern {
-    let rule = rule.unbounded().to_string();
-    let options = ReadOptions { rule: Some(&rule), ..ReadOptions::default() };
     if !apgcode::is_code(code) {
         return Pattern::default();
     }
+    let rule = rule.unbounded().to_string();
+    let options = ReadOptions { rule: Some(&rule), ..ReadOptions::default() };
     let loaded = format::read(code.as_bytes(), options, &Default::default()).and_then(|opened| opened.single());
     loaded.map(|loaded| loaded.pattern).unwrap_or_default()
 }

@@ -77,7 +77,8 @@ pub(super) fn with_quotation_marks(message: &str) -> String {
     let mut rest = message;
     while let Some((before, after)) = rest.split_once('`') {
         // What is quoted may itself be a backtick.
-        let Some(end) = after.starts_with("``").then_some(1).or_else(|| after.find('`')) else { break };
+        let end = if after.starts_with("``") { Some(1) } else { after.find('`') };
+        let Some(end) = end else { break };
         shown += &format!("{before}“{}”", &after[..end]);
         rest = &after[end + 1..];
     }
@@ -98,8 +99,8 @@ pub(super) fn window(ui: &Ui, title: &str, corner: Align2, width: f32, contents:
     // A window that the canvas has no room for covers the panels too.
     let is_cramped = canvas.width() < width + 50.0 || canvas.height() < 300.0;
     let bounds = if is_cramped { screen.with_min_y(canvas.top()) } else { canvas };
-    let room =
-        bounds.shrink(8.0).with_min_y(bounds.top() + if corner == Align2::CENTER_TOP { 8.0 } else { TOP_MARGIN });
+    let top_margin = if corner == Align2::CENTER_TOP { 8.0 } else { TOP_MARGIN };
+    let room = bounds.shrink(8.0).with_min_y(bounds.top() + top_margin);
     let mut is_open = true;
     let window = egui::Window::new(RichText::new(title).text_style(egui::TextStyle::Body).strong());
     let window = window.id(egui::Id::new(title)).open(&mut is_open).collapsible(false).resizable(false).fade_in(false);

@@ -50,5 +50,6 @@ pub(in crate::app) fn shortcut_of(event: &str) -> Option<Shortcut> {
     }
     let renamed = KEY_NAMES.iter().find(|(_, known)| *known == name).map(|&(key, _)| key);
     let by_name = || Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(name));
-    Some(Shortcut::Press(held, renamed.or_else(by_name).or_else(|| Key::from_name(name))?))
+    let key = renamed.or_else(by_name).or_else(|| Key::from_name(name))?;
+    Some(Shortcut::Press(held, key))
 }

@@ -129,8 +129,11 @@ impl Link {
     }
 
     fn request(&self, order: Order) -> Option<String> {
-        self.order(order).clipboard = None;
-        self.wait_while(|exchange| exchange.reply.is_none()).reply.take().flatten()
+        let mut exchange = self.order(order);
+        exchange.clipboard = None;
+        drop(exchange);
+        let mut exchange = self.wait_while(|exchange| exchange.reply.is_none());
+        exchange.reply.take().flatten()
     }
 }
 
@@ -140,7 +143,8 @@ impl Host for Arc<Link> {
     }
 
     fn take_up(&mut self, pen: Pen) {
-        self.order(Order::TakeUp(pen)).screen.pen = pen;
+        let mut exchange = self.order(Order::TakeUp(pen));
+        exchange.screen.pen = pen;
     }
 
     fn present(&mut self, workspace: &mut Workspace) -> Result<()> {

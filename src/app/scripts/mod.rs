@@ -35,6 +35,7 @@ use thread::ScriptThread;
 /// Lua cannot be stopped within a finaliser or a search of a string. After so long, the window goes on without it.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
 
+/// For so long after its last exchange with the window, a script is looked at in every frame.
 const LIVELY: Duration = Duration::from_millis(500);
 
 pub(super) fn plugin(app: &mut App) {
@@ -165,23 +166,23 @@ fn notice_cancel(mut scripts: ResMut<Scripts>, questions: Res<Questions>, jobs: 
     }
 }
 
-fn report_screen(scripts: Res<Scripts>, shown: Single<(Entity, &View), With<Active>>, desk: Desk) {
+fn report_screen(scripts: Res<Scripts>, shown: Single<(Entity, &View), With<Active>>, window: WindowState) {
     let Some(run) = &scripts.run else { return };
     let (entity, view) = *shown;
     let known = run.tabs.iter().find(|(_, known)| known.entity == entity);
-    let view = known.map(|(&id, known)| (id, Camera { moves: known.camera_moves, ..desk.camera_of(view) }));
-    run.thread.link.report(Screen { view, ..desk.screen() });
+    let view = known.map(|(&id, known)| (id, Camera { moves: known.camera_moves, ..window.camera_of(view) }));
+    run.thread.link.report(Screen { view, ..window.screen() });
 }
 
 /// What a script can see of the window.
 #[derive(SystemParam)]
-pub(super) struct Desk<'w> {
+pub(super) struct WindowState<'w> {
     canvas: Res<'w, Canvas>,
     tools: Res<'w, Tools>,
     pointer: Res<'w, Pointer>,
 }
 
-impl Desk<'_> {
+impl WindowState<'_> {
     pub fn camera_of(&self, view: &View) -> Camera {
         let centre = self.canvas.central_cell(&view.viewport);
         Camera { centre, cell_size: self.canvas.cell_size(&view.viewport), ..Camera::default() }

@@ -78,7 +78,8 @@ fn serve(scripts: Receiver<(Script, Workspace)>, link: Arc<Link>, trust: Trust, 
             link.send(Order::Present(interpreter.workspace().presentation()?));
             Ok(ending)
         };
-        link.send(Order::End(run().unwrap_or_else(|error: Error| Ending::Failed(error.to_string()))));
+        let ending = run().unwrap_or_else(|error: Error| Ending::Failed(error.to_string()));
+        link.send(Order::End(ending));
     }
 }
 

@@ -220,7 +220,8 @@ impl Backup {
         if let Some(task) = &self.writing {
             let Some(outcome) = task.finished(Duration::ZERO) else { return Ok(()) };
             self.writing = None;
-            self.not_before = Some(Instant::now() + INTERVAL.max(SAVING_SHARE * outcome?));
+            let took = outcome?;
+            self.not_before = Some(Instant::now() + INTERVAL.max(SAVING_SHARE * took));
         }
         let wanted = Written::wanted_for(editor);
         if wanted == self.written {
@@ -239,10 +240,12 @@ impl Backup {
         let slot = match self.slot.take() {
             Some(slot) => slot,
             None => {
-                RecoverySlot::claim(folder.join(format!("{:016x}.json", rand::random::<u64>()))).map_err(Error::io)?
+                let name = format!("{:016x}.json", rand::random::<u64>());
+                RecoverySlot::claim(folder.join(name)).map_err(Error::io)?
             }
         };
-        let file = self.slot.insert(slot).file.clone();
+        let file = slot.file.clone();
+        self.slot = Some(slot);
         let path = editor.path().map(Path::to_owned);
         // After a rewind, the work lies ahead.
         let latest = editor.edit_ahead().unwrap_or(editor.pattern());
@@ -250,7 +253,8 @@ impl Backup {
         let work = Work { start: editor.start().clone(), present, path };
         self.writing = Some(Task::spawn(move |progress| {
             let began = Instant::now();
-            work.write(&file, progress).map(|()| began.elapsed())
+            work.write(&file, progress)?;
+            Ok(began.elapsed())
         }));
         Ok(())
     }

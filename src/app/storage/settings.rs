@@ -171,9 +171,10 @@ fn read(path: &Path) -> Result<Settings> {
 }
 
 fn set_aside(path: &Path) -> Option<PathBuf> {
-    let aside =
-        (1..).map(|number| path.with_extension(format!("damaged-{number}.toml"))).find(|name| !disk::is_file(name))?;
-    disk::rename(path, &aside).ok().map(|()| aside)
+    let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
+    let aside = names.find(|name| !disk::is_file(name))?;
+    disk::rename(path, &aside).ok()?;
+    Some(aside)
 }
 
 impl Preferences {
@@ -184,19 +185,21 @@ impl Preferences {
         };
         let error = match read(&path) {
             Ok(mut settings) => {
+                // Brings a scale that was edited by hand within its limits.
                 settings.scale_by(0.0);
                 return Self { stored: settings.clone(), settings, plain: false, path: Some(path) };
             }
             Err(error) => error,
         };
-        let aside = (error.kind() == crate::ErrorKind::Invalid).then(|| set_aside(&path)).flatten();
+        let aside = if error.kind() == crate::ErrorKind::Invalid { set_aside(&path) } else { None };
         notices.push(Notice::Warning(match &aside {
             Some(aside) => {
                 format!("The settings were damaged ({error}) and have been set aside as {}", aside.display())
             }
             None => format!("The settings in {} are left alone, and changes will not be kept: {error}", path.display()),
         }));
-        Self { path: aside.map(|_| path), ..Self::default() }
+        let may_write = aside.is_some();
+        Self { path: may_write.then_some(path), ..Self::default() }
     }
 
     pub fn look(&self) -> Look {
@@ -210,10 +213,11 @@ impl Preferences {
     /// The theme's colours, with the user's own in their places.
     pub fn colours(&self) -> Colours {
         let mut colours = self.look().theme.colours();
+        if self.plain {
+            return colours;
+        }
         for role in ColourRole::ALL {
-            if !self.plain
-                && let Some(&chosen) = self.settings.colours.get(&role.key())
-            {
+            if let Some(&chosen) = self.settings.colours.get(&role.key()) {
                 *role.within(&mut colours) = chosen;
             }
         }
@@ -238,7 +242,9 @@ impl Preferences {
             return Ok(());
         }
         self.stored = self.settings.clone();
-        path.parent().map_or(Ok(()), disk::create_dir_all).map_err(Error::io)?;
+        if let Some(folder) = path.parent() {
+            disk::create_dir_all(folder).map_err(Error::io)?;
+        }
         let text = toml::to_string(&self.settings).map_err(Error::io)?;
         write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(Error::io))
     }

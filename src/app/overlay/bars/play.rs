@@ -1,7 +1,7 @@
 //! The controls that everyone uses: run, clear, random, patterns and speed.
 
 use bevy::prelude::{InMut, Res};
-use bevy_egui::egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
+use bevy_egui::egui::{Align, Button, Layout, RichText, Slider, StrokeKind, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::app::actions;
@@ -26,12 +26,7 @@ pub(super) fn transport(InMut(ui): InMut<Ui>, panels: Res<Panels>, mut controls:
         run.request_focus();
     }
     if run.has_focus() {
-        ui.painter().rect_stroke(
-            run.rect,
-            5.0,
-            (1.5, ui.visuals().strong_text_color()),
-            bevy_egui::egui::StrokeKind::Outside,
-        );
+        ui.painter().rect_stroke(run.rect, 5.0, (1.5, ui.visuals().strong_text_color()), StrokeKind::Outside);
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;

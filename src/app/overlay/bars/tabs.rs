@@ -32,7 +32,8 @@ pub(super) fn show(
         let first_edge = ui.cursor().left();
         for (position, (entity, document, is_shown)) in documents.iter_many(&tabs.open).enumerate() {
             let response = tab(ui, entity, document, is_shown, width, &mut controls);
-            if is_shown && scrolled_to.replace((entity, room)) != Some((entity, room)) {
+            if is_shown && *scrolled_to != Some((entity, room)) {
+                *scrolled_to = Some((entity, room));
                 response.scroll_to_me(None);
             }
             if response.dragged()
@@ -64,9 +65,8 @@ fn tab(
     let closer = named(ui.interact(cross, id.with("close"), Sense::click()), &format!("Close {title}"), None);
     paint(ui, &response, &closer, &title, is_shown, document.needs_saving());
 
-    if closer.on_hover_text(controls.tip(&actions::CLOSE_TAB, actions::CLOSE_TAB.name)).clicked()
-        || response.middle_clicked()
-    {
+    let closer = closer.on_hover_text(controls.tip(&actions::CLOSE_TAB, actions::CLOSE_TAB.name));
+    if closer.clicked() || response.middle_clicked() {
         controls.sender.send_to(entity, LeaveCommand::CloseTab);
     } else if response.clicked() || response.drag_started() {
         controls.sender.send_to(entity, TabCommand::Show);

@@ -66,11 +66,8 @@ fn counter(InMut(ui): InMut<Ui>, grid: Res<Grid>) {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.label(egui::RichText::new("Generation").size(size / 3.5).weak());
-            ui.label(
-                egui::RichText::new(abbreviated(&grid.front.pattern.generation, 12))
-                    .font(FontId::monospace(size))
-                    .strong(),
-            );
+            let generation = abbreviated(&grid.front.pattern.generation, 12);
+            ui.label(egui::RichText::new(generation).font(FontId::monospace(size)).strong());
             // Only for someone who reaches for the mouse, and so may be looking for the way out.
             if ui.input(|input| input.pointer.time_since_last_movement() < 2.0) {
                 ui.small("Esc ends the presentation");

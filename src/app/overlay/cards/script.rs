@@ -25,7 +25,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, scripts: Res<Scripts>, mut sender: Send
     full_card(ui, |ui| {
         let title = |ui: &mut Ui| ui.weak(format!("Running {}", shortened(&run.title, LONGEST_TITLE)));
         let stop = |ui: &mut Ui| named(ui.button("Stop"), "Stop the script", None).on_hover_text("Esc").clicked();
-        if egui::Sides::new().shrink_left().truncate().show(ui, title, stop).1 {
+        let (_, is_stopped) = egui::Sides::new().shrink_left().truncate().show(ui, title, stop);
+        if is_stopped {
             sender.send(CancelCommand::Latest);
         }
         let (text, ink) = match &run.status {

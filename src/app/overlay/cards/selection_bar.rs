@@ -50,11 +50,11 @@ pub(super) fn show(InMut(ui): InMut<Ui>, grid: Res<Grid>, pointer: Res<Pointer>,
                 ui.add_space(6.0);
                 if floating.is_none() {
                     controls.icon(ui, &actions::SELECT_NONE, icons::X);
-                } else if named(ui.add(icon_button(icons::X, false)), "Drop the paste", None)
-                    .on_hover_text("Cancel    Esc")
-                    .clicked()
-                {
-                    controls.send(Edit::DropFloating);
+                } else {
+                    let cancel = named(ui.add(icon_button(icons::X, false)), "Drop the paste", None);
+                    if cancel.on_hover_text("Cancel    Esc").clicked() {
+                        controls.send(Edit::DropFloating);
+                    }
                 }
             });
         });

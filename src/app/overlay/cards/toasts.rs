@@ -26,7 +26,11 @@ pub(super) fn notices(InMut(ui): InMut<Ui>, mut toasts: ResMut<Toasts>, mut send
     for (index, toast) in toasts.0.iter().enumerate() {
         // An error never waits behind a queue of warnings.
         let is_shown = index < MOST_SHOWN || Some(index) == latest_error;
-        if is_shown && full_card(ui, |ui| notice(ui, &toast.announcement, &mut sender)) {
+        if !is_shown {
+            continue;
+        }
+        let is_dismissed = full_card(ui, |ui| notice(ui, &toast.announcement, &mut sender));
+        if is_dismissed {
             dismissed = Some(index);
         }
     }
@@ -56,20 +60,27 @@ fn notice(ui: &mut Ui, announcement: &Announcement, sender: &mut Sender) -> bool
         }
         is_dismissed || is_taken
     };
-    egui::Sides::new().shrink_left().wrap().show(ui, |ui| ui.colored_label(ink, with_quotation_marks(text)), buttons).1
+    let words = |ui: &mut Ui| ui.colored_label(ink, with_quotation_marks(text));
+    let (_, is_dismissed) = egui::Sides::new().shrink_left().wrap().show(ui, words, buttons);
+    is_dismissed
 }
 
 pub(super) fn progress(InMut(ui): InMut<Ui>, documents: Query<(Entity, &Document, &Jobs)>, mut sender: Sender) {
     for (entity, document, jobs) in &documents {
         for job in &jobs.0 {
-            if job.started.elapsed() > NOTICEABLE && progress_card(ui, job.kind.title(), job.fraction_done()) {
+            if job.started.elapsed() <= NOTICEABLE {
+                continue;
+            }
+            let is_cancelled = progress_card(ui, job.kind.title(), job.fraction_done());
+            if is_cancelled {
                 sender.send_to(entity, CancelCommand::Job(job.number));
             }
         }
-        if let Some((goal, fraction)) = document.slow_step()
-            && progress_card(ui, &format!("Going to generation {}", abbreviated(goal, 15)), fraction)
-        {
-            sender.send_to(entity, Edit::Pause);
+        if let Some((goal, fraction)) = document.slow_step() {
+            let is_cancelled = progress_card(ui, &format!("Going to generation {}", abbreviated(goal, 15)), fraction);
+            if is_cancelled {
+                sender.send_to(entity, Edit::Pause);
+            }
         }
     }
 }

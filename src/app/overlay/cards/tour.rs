@@ -41,11 +41,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, tour: Res<State<Tour>>, recipe: Res<Sou
             if ui.add(plain_button("Do it for me")).clicked() {
                 controls.send(TourCommand::ShowMe);
             }
-            if ui
-                .add(plain_button("Skip the tour").frame_when_inactive(false))
-                .on_hover_text(controls.tip(&actions::CANCEL, "Help leads back to it"))
-                .clicked()
-            {
+            let skip = ui.add(plain_button("Skip the tour").frame_when_inactive(false));
+            if skip.on_hover_text(controls.tip(&actions::CANCEL, "Help leads back to it")).clicked() {
                 controls.send(TourCommand::End);
             }
             return;

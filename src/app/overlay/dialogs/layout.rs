@@ -42,7 +42,8 @@ impl<T> Draft<T> {
     pub fn for_question(&mut self, asked: &Asked, fresh: impl FnOnce() -> T) -> (&mut T, bool) {
         self.0.take_if(|(number, _)| *number != asked.number);
         let is_new = self.0.is_none();
-        (&mut self.0.get_or_insert_with(|| (asked.number, fresh())).1, is_new)
+        let (_, draft) = self.0.get_or_insert_with(|| (asked.number, fresh()));
+        (draft, is_new)
     }
 }
 

@@ -41,8 +41,8 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     }
     let screen = ui.ctx().content_rect();
     // Held by its top, so that its controls stay still when its height changes.
-    let area = egui::Modal::default_area(id)
-        .anchor(egui::Align2::CENTER_TOP, [0.0, ((screen.height() - 440.0) / 2.0).max(8.0)]);
+    let top = ((screen.height() - 440.0) / 2.0).max(8.0);
+    let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     let frame = egui::Frame::window(ui.style()).inner_margin(16);
     let modal = egui::Modal::new(id).area(area.fade_in(false)).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width((screen.width() - 50.0).min(420.0));

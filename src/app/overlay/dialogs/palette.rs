@@ -103,19 +103,28 @@ pub(super) fn show(
     mut dialog: Dialog,
 ) {
     let ((query, chosen), is_new) = draft.for_question(dialog.asked(), TypedQuery::default);
-    let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-        .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+    let takes_key = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    let up = takes_key(Key::ArrowUp);
+    let down = takes_key(Key::ArrowDown);
+    let enter = takes_key(Key::Enter);
     if main_field(ui, query, "Type a command or a setting", is_new).changed() {
         *chosen = 0;
     }
     let found = matching(query, &preferences.settings);
-    *chosen = (*chosen + usize::from(down)).saturating_sub(usize::from(up)).min(found.len().saturating_sub(1));
+    if down {
+        *chosen += 1;
+    }
+    if up {
+        *chosen = chosen.saturating_sub(1);
+    }
+    *chosen = (*chosen).min(found.len().saturating_sub(1));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.set_min_height(26.0 * MOST_LISTED as f32);
     if found.is_empty() {
         ui.weak("Nothing matches.");
     }
-    for (index, entry) in found.iter().enumerate().skip((*chosen + 1).saturating_sub(MOST_LISTED)).take(MOST_LISTED) {
+    let first_listed = (*chosen + 1).saturating_sub(MOST_LISTED);
+    for (index, entry) in found.iter().enumerate().skip(first_listed).take(MOST_LISTED) {
         let (key, is_enabled) = match entry.effect {
             Effect::Action(action) => (keymap.first_key_of(action), (action.is_enabled)(&status)),
             _ => (String::new(), true),

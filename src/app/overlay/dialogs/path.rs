@@ -29,8 +29,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut draft: Local<Draft<TypedPath>>, mut
     let fresh = || TypedPath { text: suggestion.display().to_string(), objection: None, may_replace: false };
     let (typed, is_new) = draft.for_question(asked, fresh);
     ui.heading(purpose.title());
-    if main_field(ui, &mut typed.text, if cfg!(target_family = "wasm") { "A name" } else { "A path" }, is_new).changed()
-    {
+    let hint = if cfg!(target_family = "wasm") { "A name" } else { "A path" };
+    if main_field(ui, &mut typed.text, hint, is_new).changed() {
         typed.objection = None;
         typed.may_replace = false;
     }

@@ -45,13 +45,13 @@ pub(super) fn show(
         _ if text.is_empty() => Err(Error::invalid("")),
         Question::Generation => generation(text, &document.pattern().generation).map(|goal| Edit::GoTo(goal).into()),
         Question::Coordinates => coordinates(text).map(|cell| ViewCommand::CentreOn(cell).into()),
-        Question::TileGap => text
-            .parse()
-            .map(|gap| Edit::Tile { gap }.into())
-            .map_err(|_| Error::invalid("The gap is a whole number of cells.")),
+        Question::TileGap => match text.parse() {
+            Ok(gap) => Ok(Edit::Tile { gap }.into()),
+            Err(_) => Err(Error::invalid("The gap is a whole number of cells.")),
+        },
         Question::BookmarkName => {
-            Ok(Edit::AddBookmark(Bookmark { name: text.into(), cell: middle, zoom: canvas.cell_size(&view.viewport) })
-                .into())
+            let bookmark = Bookmark { name: text.into(), cell: middle, zoom: canvas.cell_size(&view.viewport) };
+            Ok(Edit::AddBookmark(bookmark).into())
         }
         _ => return,
     };
@@ -77,8 +77,8 @@ fn coordinates(text: &str) -> Result<Position> {
     let words: Vec<_> = text.split(is_separator).filter(|word| !word.is_empty()).collect();
     let [x, y] = words[..] else { return Err(Error::invalid("Give two numbers, such as 120, -45.")) };
     let coordinate = |word: &str| {
-        let size = i128::try_from(parse_count(word.trim_start_matches(['-', '−', '+']))?)
-            .map_err(|_| coordinate_limit_error())?;
+        let size = parse_count(word.trim_start_matches(['-', '−', '+']))?;
+        let size = i128::try_from(size).map_err(|_| coordinate_limit_error())?;
         checked_coordinate(if word.starts_with(['-', '−']) { -size } else { size })
     };
     Ok((coordinate(x)?, coordinate(y)?))

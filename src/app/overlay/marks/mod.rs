@@ -53,8 +53,8 @@ fn grid_and_boundary(
     let strength = view.viewport.grid_strength() as f32;
     // Triangles have their lines in the texture.
     if playback.shows_grid_lines(preferences.look()) && strength > 0.0 && !view.viewport.is_triangular() {
-        cells
-            .grid_lines(topology.extent(), translucent(colours.palette(&grid.front.pattern.rule)[GRID_LINE], strength));
+        let palette = colours.palette(&grid.front.pattern.rule);
+        cells.grid_lines(topology.extent(), translucent(palette[GRID_LINE], strength));
     }
     if topology.is_bounded() {
         boundary::paint(&cells, topology, &colours);

@@ -38,10 +38,8 @@ impl<'a> CellPainter<'a> {
         let mut mesh = egui::Mesh::default();
         for (cell, ink) in cells {
             let square = self.square(cell);
-            mesh.add_colored_rect(
-                egui::Rect::from_min_size(square.min, square.size().max(egui::Vec2::splat(1.0))),
-                ink,
-            );
+            let size = square.size().max(egui::Vec2::splat(1.0));
+            mesh.add_colored_rect(egui::Rect::from_min_size(square.min, size), ink);
         }
         self.painter.add(mesh);
     }
@@ -49,8 +47,9 @@ impl<'a> CellPainter<'a> {
     /// The top left corner of a cell, moved by so many cells on the screen.
     pub fn point(&self, cell: Position, across: f64, down: f64) -> Pos2 {
         let [x, y] = self.viewport.screen_from_cell(cell);
-        pos2((x + across * self.viewport.scale).round() as f32, (y + down * self.viewport.scale).round() as f32)
-            / self.pixels_per_point
+        let x = (x + across * self.viewport.scale).round();
+        let y = (y + down * self.viewport.scale).round();
+        pos2(x as f32, y as f32) / self.pixels_per_point
     }
 
     pub fn square(&self, cell: Position) -> egui::Rect {

@@ -53,11 +53,8 @@ fn search_row(
     }
     ui.horizontal(|ui| {
         ui.set_width(ui.available_width() - 8.0);
-        let field = ui
-            .allocate_ui(vec2(ui.available_width() / 2.0, 24.0), |ui| {
-                text_field(ui, SEARCH, &mut query.words, "Search")
-            })
-            .inner;
+        let size = vec2(ui.available_width() / 2.0, 24.0);
+        let field = ui.allocate_ui(size, |ui| text_field(ui, SEARCH, &mut query.words, "Search")).inner;
         query.opens_first = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let list = picker(ui, "shelf", &title(&query.shelf)).height(420.0).show_ui(ui, |ui| {
             ui.selectable_value(&mut query.shelf, Shelf::Everything, title(&Shelf::Everything));

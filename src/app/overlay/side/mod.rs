@@ -85,11 +85,8 @@ fn header(InMut(ui): InMut<Ui>, panels: Res<Panels>, mut controls: Controls) {
 
 fn sections(world: &mut World, ui: &mut Ui) {
     // The scroll bar has room of its own, so that nothing moves when it comes.
-    ui.set_width(ui.clip_rect().width().min(ui.available_width()).min(if is_narrow(ui) {
-        360.0
-    } else {
-        WIDTH - 30.0
-    }));
+    let widest = if is_narrow(ui) { 360.0 } else { WIDTH - 30.0 };
+    ui.set_width(ui.clip_rect().width().min(ui.available_width()).min(widest));
     let wanted = match world.resource::<Panels>().wanted {
         Some(Destination::RuleText) => Some(Destination::Section(Section::Rule)),
         other => other,

@@ -1,7 +1,7 @@
 //! The rest of a rule: which cells are neighbours, and how many states there are.
 
 use bevy::prelude::InMut;
-use bevy_egui::egui::{DragValue, Ui};
+use bevy_egui::egui::{DragValue, Response, Ui};
 
 use super::objection::RuleControls;
 use crate::app::actions;
@@ -22,7 +22,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls) {
     if let Some(before) = rule.life_like() {
         let mut edited = before;
         row(ui, "Around", |ui| neighbourhood_picker(ui, &mut edited));
-        if row(ui, "States", |ui| ui.add_enabled_ui(!rule.has_history(), |ui| states_field(ui, &mut states)).inner) {
+        let field = row(ui, "States", |ui| ui.add_enabled_ui(!rule.has_history(), |ui| states_field(ui, &mut states)));
+        if field.inner.changed() {
             edited.variant = if states == 2 { Variant::TwoState } else { Variant::Generations(states) };
         }
         row(ui, "", |ui| {
@@ -36,7 +37,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls) {
             rules.try_rule(Section::Neighbourhood, edited.on_grid(rule.topology));
         }
     } else if let Some(mut settings) = rule.range_settings() {
-        if row(ui, "States", |ui| states_field(ui, &mut states)) {
+        let field = row(ui, "States", |ui| states_field(ui, &mut states));
+        if field.changed() {
             settings.states = states;
             rules.try_rule(Section::Neighbourhood, rule.with_range_settings(&settings));
         }
@@ -46,10 +48,9 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls) {
     error_label(ui, rules.objection(Section::Neighbourhood));
 }
 
-/// Says whether it was changed.
-fn states_field(ui: &mut Ui, states: &mut u16) -> bool {
+fn states_field(ui: &mut Ui, states: &mut u16) -> Response {
     let field = ui.add(DragValue::new(states).range(2..=256).speed(0.1).update_while_editing(false));
-    field.on_hover_text("With more than two, a cell that fails to survive fades through the rest").changed()
+    field.on_hover_text("With more than two, a cell that fails to survive fades through the rest")
 }
 
 /// The rule keeps its counts.

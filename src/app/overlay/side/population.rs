@@ -20,10 +20,10 @@ fn even_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark>
     let decade = 10f64.powf(least.log10().floor());
     let step_size =
         [1.0, 2.0, 5.0].map(|factor| factor * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
-    (0..5)
-        .map(|index| GridMark { value: ((low / step_size).ceil() + f64::from(index)) * step_size, step_size })
-        .filter(|mark| mark.value <= high - 0.04 * (high - low))
-        .collect()
+    let first = (low / step_size).ceil();
+    let highest = high - 0.04 * (high - low);
+    let marks = (0..5).map(|index| GridMark { value: (first + f64::from(index)) * step_size, step_size });
+    marks.filter(|mark| mark.value <= highest).collect()
 }
 
 pub(super) fn show(

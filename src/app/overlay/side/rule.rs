@@ -60,7 +60,8 @@ pub(super) fn name_and_text(
         rules.withdraw_objection();
     } else if field.lost_focus() && draft.is_some() {
         let wanted = find_rule(&text, rules.document().path());
-        if rules.try_rule(Section::Rule, wanted) {
+        let is_accepted = rules.try_rule(Section::Rule, wanted);
+        if is_accepted {
             *draft = None;
         }
     }
@@ -83,7 +84,8 @@ pub(super) fn counts(InMut(ui): InMut<Ui>, tour: Res<State<Tour>>, mut rules: Ru
     let Some(before) = rules.rule().life_like() else { return };
     let mut edited = before;
     row(ui, "Birth", |ui| toggles(ui, &mut edited, 0, None));
-    row(ui, "Survival", |ui| toggles(ui, &mut edited, CENTRE, (*tour.get() == Tour::ChangeRule).then_some(4)));
+    let pointed_out = if *tour.get() == Tour::ChangeRule { Some(4) } else { None };
+    row(ui, "Survival", |ui| toggles(ui, &mut edited, CENTRE, pointed_out));
     if edited != before {
         let topology = rules.rule().topology;
         rules.try_rule(Section::Rule, edited.on_grid(topology));

@@ -28,18 +28,22 @@ pub(super) fn show(
     let mut is_editing = false;
     row(ui, "Size", |ui| {
         let side = |length| DragValue::new(length).range(1..=LONGEST_SOUP_SIDE).update_while_editing(false);
-        is_editing |= is_being_edited(&ui.add(side(&mut soup.size.0)));
+        let width = ui.add(side(&mut soup.size.0));
+        is_editing |= is_being_edited(&width);
         ui.weak("×");
-        is_editing |= is_being_edited(&ui.add(side(&mut soup.size.1)));
+        let height = ui.add(side(&mut soup.size.1));
+        is_editing |= is_being_edited(&height);
     });
     row(ui, "Density", |ui| {
         ui.spacing_mut().slider_width = ui.available_width() - 56.0;
         let slider = Slider::new(&mut soup.density, 0.0..=1.0).fixed_decimals(2).clamping(egui::SliderClamping::Edits);
-        is_editing |= is_being_edited(&ui.add(slider.update_while_editing(false)));
+        let density = ui.add(slider.update_while_editing(false));
+        is_editing |= is_being_edited(&density);
     });
     // A drag value is a float, which cannot hold every seed.
     let mut seed = soup.seed.to_string();
-    is_editing |= is_being_edited(&row(ui, "Seed", |ui| text_field(ui, "Soup seed", &mut seed, "")));
+    let seed_field = row(ui, "Seed", |ui| text_field(ui, "Soup seed", &mut seed, ""));
+    is_editing |= is_being_edited(&seed_field);
     soup.seed = if seed.is_empty() { 0 } else { seed.parse().unwrap_or(soup.seed) };
     let starts_again = row(ui, "", |ui| {
         controls.button(ui, &actions::NEW_SOUP, "New soup");

@@ -62,7 +62,10 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut draft: Loc
             }
         });
     });
-    let is_editing = current.is_some() && details(ui, &mut grid);
+    let mut is_editing = false;
+    if current.is_some() {
+        is_editing = details(ui, &mut grid);
+    }
     ui.weak(current.map_or("The plane goes on without end.", |(_, _, explanation)| explanation));
     error_label(ui, rules.objection(Section::Universe));
     let checked = Topology::new(grid.surface, grid.width, grid.height);
@@ -85,7 +88,8 @@ fn details(ui: &mut Ui, grid: &mut Topology) -> bool {
     let mut is_editing = false;
     let mut side = |ui: &mut Ui, length: &mut u32| {
         let value = DragValue::new(length).range(0..=LONGEST_SIDE).update_while_editing(false);
-        is_editing |= is_being_edited(&ui.add(value).on_hover_text("On a walled grid or a torus, 0 is infinite"));
+        let field = ui.add(value).on_hover_text("On a walled grid or a torus, 0 is infinite");
+        is_editing |= is_being_edited(&field);
     };
     row(ui, "Size", |ui| {
         side(ui, &mut grid.width);
@@ -101,10 +105,9 @@ fn details(ui: &mut Ui, grid: &mut Topology) -> bool {
     match &mut grid.surface {
         Surface::Torus { shift } if grid.width.min(grid.height) > 0 => row(ui, "Shift", |ui| {
             let (mut edges, mut by) = shift.unwrap_or((Edges::TopAndBottom, 0));
-            is_editing |= is_being_edited(
-                &ui.add(DragValue::new(&mut by).range(i32::MIN..=i32::MAX).speed(0.2))
-                    .on_hover_text("How many cells along an edge something comes back in"),
-            );
+            let value = DragValue::new(&mut by).range(i32::MIN..=i32::MAX).speed(0.2);
+            let field = ui.add(value).on_hover_text("How many cells along an edge something comes back in");
+            is_editing |= is_being_edited(&field);
             if by != 0 {
                 edge_picker(ui, &mut edges);
             }

@@ -18,7 +18,7 @@ const DOT: f32 = 7.0;
 pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut centre: Local<usize>) {
     let rule = rules.rule();
     let is_closed = window(ui, "Arrangements", Align2::LEFT_TOP, 450.0, |ui, height| {
-        let Some(before) = rule.life_like().take_if(|rule| rule.is_isotropic()) else {
+        let Some(before) = rule.life_like().filter(|rule| rule.is_isotropic()) else {
             ui.label("These pictures are for rules on all eight neighbours that treat every direction alike.");
             return;
         };
@@ -74,7 +74,7 @@ fn picture(ui: &mut Ui, class: Class, centre: usize, table: &mut Table) {
     );
     let name = format!("{}{}{letter}", if centre == 0 { 'B' } else { 'S' }, class.count);
     if named(response, &name, Some(is_on)).on_hover_text(name).clicked() {
-        *table =
-            toggled(*table, Table::from_fn(|cells| cells & CENTRE == centre && picture_of(cells) == class.picture));
+        let part = Table::from_fn(|cells| cells & CENTRE == centre && picture_of(cells) == class.picture);
+        *table = toggled(*table, part);
     }
 }

@@ -29,10 +29,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, document: Shown<&Document>, mut control
                     let size = vec2(ui.available_width() - 34.0, 24.0);
                     let button = Button::new(&bookmark.name).right_text("").frame_when_inactive(false).truncate();
                     let (x, y) = bookmark.cell;
-                    if named(ui.add_sized(size, button), &bookmark.name, None)
-                        .on_hover_text(format!("{x}, {y}"))
-                        .clicked()
-                    {
+                    let response = named(ui.add_sized(size, button), &bookmark.name, None);
+                    if response.on_hover_text(format!("{x}, {y}")).clicked() {
                         let area = Rect::spanning(bookmark.cell, bookmark.cell);
                         controls.send(ViewCommand::Frame(Framing { area, cell_size: Some(bookmark.zoom) }));
                     }

@@ -30,7 +30,8 @@ pub(super) fn show(InMut(ui): InMut<Ui>, shown: Shown<(&Document, &ScriptPlaybac
         let field =
             TextEdit::multiline(&mut comments).hint_text("Comments").desired_rows(6).desired_width(f32::INFINITY);
         let room = height - (ui.cursor().top() - top) - 40.0;
-        if scrolling(room).show(ui, |ui| ui.add(field).changed()).inner {
+        let response = scrolling(room).show(ui, |ui| ui.add(field)).inner;
+        if response.changed() {
             notes.comments =
                 if comments.is_empty() { Vec::new() } else { comments.split('\n').map(String::from).collect() };
         }

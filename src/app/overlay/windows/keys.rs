@@ -30,8 +30,8 @@ pub(super) fn show(
     let is_closed = window(ui, "Keys and mouse", Align2::CENTER_TOP, 440.0, |ui, height| {
         ui.horizontal(|ui| {
             let has_changes = !preferences.settings.keys.is_empty();
-            if ui.add_enabled(has_changes, Button::new("Usual keys")).on_hover_text("Undo all changes of key").clicked()
-            {
+            let reset = ui.add_enabled(has_changes, Button::new("Usual keys"));
+            if reset.on_hover_text("Undo all changes of key").clicked() {
                 controls.send(SettingCommand::UsualKeys);
             }
             text_field(ui, "Search the keys", &mut query, "Search, and click a key to change it");

@@ -29,12 +29,11 @@ pub(super) struct SearchForm {
 
 impl Default for SearchForm {
     fn default() -> Self {
-        let symmetry = SoupSymmetry::ALL[0];
         Self {
             count: 50_000,
             seed: 1,
             root: String::new(),
-            symmetry,
+            symmetry: SoupSymmetry::ALL[0],
             kind: None,
             period: String::new(),
             rarest_first: false,
@@ -123,11 +122,8 @@ fn buttons(ui: &mut Ui, search: &SoupSearch, form: &SearchForm, sender: &mut Sen
         if ui.add(plain_button("Count a file…")).on_hover_text("Count what a file's patterns settle into").clicked() {
             sender.send(ChooseCommand::Ask(FilePurpose::SearchInput));
         }
-        if ui
-            .add_enabled(search.result.is_some(), plain_button("Save…"))
-            .on_hover_text("Save the result as JSON")
-            .clicked()
-        {
+        let save = ui.add_enabled(search.result.is_some(), plain_button("Save…"));
+        if save.on_hover_text("Save the result as JSON").clicked() {
             sender.send(SearchCommand::Export);
         }
     });
