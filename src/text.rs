@@ -41,6 +41,11 @@ pub(crate) fn printable_path(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
+/// The last part of a path.
+pub(crate) fn printable_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
 /// The start of a piece of input, for quoting in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(60) {

@@ -134,6 +134,11 @@ impl Universe {
         Ok(())
     }
 
+    /// The pattern without its cells.
+    pub(crate) fn outline(&self) -> &Pattern {
+        &self.outline
+    }
+
     pub(crate) fn engine_name(&self) -> &'static str {
         self.engine.name()
     }

@@ -17,7 +17,7 @@ use crate::disk::{self, check_destination, write_atomically};
 use crate::editor::chart::CSV_HEADER;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Rect};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::quantity::parse_count;
@@ -66,13 +66,26 @@ pub(super) struct Summary {
     seed: Option<u64>,
 }
 
+/// What a summary tells of the cells.
+pub(super) struct Measures {
+    pub population: u128,
+    pub bounds: Option<Rect>,
+}
+
 impl Summary {
-    pub fn of(pattern: &Pattern, engine: &'static str, seconds: f64, seed: Option<u64>) -> Result<Self> {
+    /// Only the rule and the generation are taken from `outline`, so that a run need not copy its cells out.
+    pub fn of(
+        outline: &Pattern,
+        measures: Measures,
+        engine: &'static str,
+        seconds: f64,
+        seed: Option<u64>,
+    ) -> Result<Self> {
         Ok(Self {
-            rule: pattern.rule.to_string(),
-            generation: RawValue::from_string(pattern.generation.to_string()).map_err(Error::io)?,
-            population: pattern.population(),
-            bounds: pattern.bounds().map(Bounds::from),
+            rule: outline.rule.to_string(),
+            generation: RawValue::from_string(outline.generation.to_string()).map_err(Error::io)?,
+            population: measures.population,
+            bounds: measures.bounds.map(Bounds::from),
             engine,
             seconds: (seconds * 1e6).round() / 1e6,
             seed,
@@ -121,21 +134,22 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let RunOutcomes { of_run, of_csv } =
         console::with_progress("running", |progress| Ok(advance_and_tabulate(&mut universe, arguments, progress)))?;
     let seconds = began.elapsed().as_secs_f64();
-    let pattern = universe.pattern();
-    let has_advanced = pattern.generation != first || arguments.back.is_some();
+    let has_advanced = *universe.generation() != first || arguments.back.is_some();
     if let Err(error) = of_run {
-        return Err(salvage(error, &pattern, has_advanced, output.as_ref()));
+        return Err(salvage(error, &universe, has_advanced, output.as_ref()));
     }
     if let Some(output) = &output {
-        output.save(&pattern, has_advanced)?;
+        output.save(&universe.pattern(), has_advanced)?;
     } else if prints_pattern {
-        output::print_pattern(&pattern, arguments.format.unwrap_or(Format::Rle))?;
+        output::print_pattern(&universe.pattern(), arguments.format.unwrap_or(Format::Rle))?;
     }
     of_csv?;
     if interrupt::has_come() {
-        return Err(report_stop(Error::cancelled(), &pattern, output.as_ref()));
+        return Err(report_stop(Error::cancelled(), &universe, output.as_ref()));
     }
-    let summary = Summary::of(&pattern, universe.engine_name(), seconds, start.soup.map(|soup| soup.seed))?;
+    let measures = Measures { population: universe.population(), bounds: universe.bounds() };
+    let seed = start.soup.map(|soup| soup.seed);
+    let summary = Summary::of(universe.outline(), measures, universe.engine_name(), seconds, seed)?;
     if arguments.json {
         console::print_json(&summary)?;
     } else if !prints_pattern && !prints_csv {
@@ -206,18 +220,18 @@ fn tabulate(
 }
 
 /// Saves the last finished generation of a run that was cut short, and says so.
-fn salvage(error: Error, pattern: &Pattern, has_advanced: bool, output: Option<&PatternFile>) -> Error {
+fn salvage(error: Error, universe: &Universe, has_advanced: bool, output: Option<&PatternFile>) -> Error {
     if !has_advanced && error.kind() != ErrorKind::Cancelled {
         return error;
     }
-    match output.map_or(Ok(()), |output| output.save(pattern, has_advanced)) {
-        Ok(()) => report_stop(error, pattern, output),
+    match output.map_or(Ok(()), |output| output.save(&universe.pattern(), has_advanced)) {
+        Ok(()) => report_stop(error, universe, output),
         Err(error) => error,
     }
 }
 
-fn report_stop(error: Error, pattern: &Pattern, saved_to: Option<&PatternFile>) -> Error {
-    let reached = format!("generation {}", pattern.generation);
+fn report_stop(error: Error, universe: &Universe, saved_to: Option<&PatternFile>) -> Error {
+    let reached = format!("generation {}", universe.generation());
     let saved =
         saved_to.map(|file| format!(", which was saved to {}", printable_path(file.path()))).unwrap_or_default();
     if error.kind() == ErrorKind::Cancelled {

@@ -184,7 +184,7 @@ pub(crate) struct Brush {
 impl Brush {
     /// The same brush, with a state that the rule has.
     pub(super) fn limited_to(self, rule: &Rule) -> Self {
-        let last_state = (rule.states() - 1) as u8;
+        let last_state = rule.last_state();
         Self { state: self.state.min(last_state), ..self }
     }
 

@@ -63,6 +63,10 @@ impl Rule {
         self.automaton().states()
     }
 
+    pub(crate) fn last_state(&self) -> u8 {
+        (self.states() - 1) as u8
+    }
+
     /// The same rule on a bounded grid, written as after the colon of a rule string: `T64,48` is a torus.
     pub fn with_grid(self, grid: &str) -> Result<Self> {
         self.on_grid(Topology::parse(grid)?)

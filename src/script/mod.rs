@@ -42,7 +42,7 @@ impl Script {
     /// What messages call it.
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) => crate::text::printable(&path.file_name().unwrap_or_default().to_string_lossy()),
+            Self::File(path) => crate::text::printable_name(path),
             Self::Clipboard(_) => "clipboard".into(),
             Self::Line(_) => "console".into(),
         }

@@ -114,7 +114,7 @@ impl ToolInUse<'_, '_> {
 
     fn brush(&self, erases: bool) -> Brush {
         let pattern = self.document.pattern();
-        let state = self.tools.state.min((pattern.rule.states() - 1) as u8);
+        let state = self.tools.state.min(pattern.rule.last_state());
         // As in Golly, starting on a cell that is already drawn erases. A running pattern would make that a lottery.
         let toggles = matches!(self.tools.tool, Tool::Draw | Tool::Fill) && !self.document.is_running();
         let is_drawn = toggles && pattern.cells.state_at(self.cell) == state;

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::format::Target;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
-use crate::text::{counted, printable};
+use crate::text::{counted, printable_name};
 
 const DOODLE_EXTENSION: &str = "doodle.mc";
 
@@ -24,7 +24,7 @@ impl LastFiles {
     pub fn summary(&self) -> String {
         let name = |path: &PathBuf| match is_doodle(path) {
             true => "your drawing".into(),
-            false => printable(&path.file_name().unwrap_or_default().to_string_lossy()),
+            false => printable_name(path),
         };
         match self.0.as_slice() {
             [only] => name(only),

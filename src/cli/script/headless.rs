@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::Arguments;
 use crate::cli::output::{self, PatternFile};
-use crate::cli::run::Summary;
+use crate::cli::run::{Measures, Summary};
 use crate::cli::{console, interrupt, usage_error};
 use crate::disk::{self, Stamp};
 use crate::editor::file_link::FileLink;
@@ -69,7 +69,9 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
         output::print_pattern(editor.pattern(), arguments.format.unwrap_or(Format::Rle))?;
     }
     if arguments.json && !interrupt::has_come() {
-        console::print_json(&Summary::of(editor.pattern(), engine, seconds, seed)?)?;
+        let pattern = editor.pattern();
+        let measures = Measures { population: pattern.population(), bounds: pattern.bounds() };
+        console::print_json(&Summary::of(pattern, measures, engine, seconds, seed)?)?;
     }
     outcome
 }

@@ -16,6 +16,8 @@ const GREATEST_FIRST_STAKE: f64 = 2.0;
 const HEAVIEST_WEIGHT: f64 = 4.0;
 /// Nobody waits a year.
 const ENDLESS: f64 = 3e7;
+/// For this long the tiles may look for a cycle, or wait for the pattern to become small enough for the tree.
+const LEAST_HOPE: f64 = 10.0;
 
 /// Whether the tiles can be left to reach a goal.
 #[derive(PartialEq)]
@@ -87,11 +89,12 @@ impl Ledger {
         self.spent >= self.next_trial_at && self.spare(generations_to_go) >= self.least_stake()
     }
 
-    /// For a tree that has run out of memory. After the first time the tiles have a turn, in which they may find a cycle.
+    /// For a tree that has run out of memory. After the first time the tiles always have a turn.
     pub fn record_lack_of_memory(&mut self, generations_to_go: f64) -> Outlook {
-        let is_second_time = std::mem::replace(&mut self.tree_has_lacked_memory, true);
+        let tiles_have_tried = self.tree_has_lacked_memory && self.spent > LEAST_HOPE;
+        self.tree_has_lacked_memory = true;
         let is_endless = self.tiled_pace * generations_to_go > ENDLESS;
-        if is_second_time && is_endless { Outlook::Hopeless } else { Outlook::Hopeful }
+        if tiles_have_tried && is_endless { Outlook::Hopeless } else { Outlook::Hopeful }
     }
 
     pub fn record_loss(&mut self, seconds: f64) {

@@ -54,7 +54,9 @@ impl Stint {
     }
 
     pub fn note_tiled_step(&mut self, generations: &BigUint, seconds: f64) {
-        self.brief_generations = if seconds < BRIEF_STEP { generations.clone() } else { BigUint::ZERO };
+        // A browser's clock is coarse, and may not have moved.
+        let is_brief = 0.0 < seconds && seconds < BRIEF_STEP;
+        self.brief_generations = if is_brief { generations.clone() } else { BigUint::ZERO };
         self.untimed_steps = UNTIMED_STEPS;
     }
 

@@ -131,7 +131,7 @@ impl Bytewise {
         self.cost += OVERHEAD_IN_CELLS;
         let generation = Generation {
             judge: &self.judge,
-            last_state: (self.rule.states() - 1) as u8,
+            last_state: self.rule.last_state(),
             level: self.level,
             front: &self.front,
             odd: self.odd,

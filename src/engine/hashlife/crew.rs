@@ -90,17 +90,17 @@ impl<B: BaseCase> Crew<B> {
         let threads = self.threads.min(control.memory / CAP_BYTES_PER_THREAD).max(1);
         let largest_batch = (control.memory / CAP_BYTES_PER_BATCH_NODE / threads).clamp(1, LARGEST_BATCH);
         while !self.leader.trail.is_empty() {
-            if self.helpers.len() + 1 < threads && self.needs_helper() {
+            if self.helpers.len() + 1 < threads.min(self.threads) && self.needs_helper() {
                 self.start_helper(common, largest_batch);
             }
             let found = match &self.team {
                 Some(team) => team.take_turn(&mut self.leader, || poll(control))?,
                 None => match self.leader.take_turn(common, largest_batch)? {
                     Turn::Worked(found) => found,
-                    Turn::Idle => unreachable!("there is no other thread to wait for"),
+                    Turn::Idle => unreachable!("helpers give up their claims when they are dismissed"),
                 },
             };
-            self.effort += found;
+            self.effort = self.effort.saturating_add(found);
             // Only what is found counts, so that even the shortest run gets on.
             self.since_poll += found;
             if self.since_poll >= FUTURES_PER_POLL {
@@ -136,7 +136,7 @@ impl<B: BaseCase> Crew<B> {
     fn needs_helper(&self) -> bool {
         self.is_long_enough_for(self.helpers.len() + 1)
             && !self.sharing.is_solo()
-            && self.leader.trail.frames.last().is_some_and(is_worth_sharing::<B>)
+            && self.leader.trail.calls.last().is_some_and(is_worth_sharing::<B>)
             && self.team.as_ref().is_none_or(|team| team.exchange.are_all_busy())
     }
 
@@ -151,6 +151,7 @@ impl<B: BaseCase> Crew<B> {
         });
         match started {
             Ok(helper) => self.helpers.push(helper),
+            // The system gives no more.
             Err(_) => self.threads = self.helpers.len() + 1,
         }
     }

@@ -11,7 +11,7 @@ use super::shared::Access;
 use super::squares::{four_of, middle_quarters, nine_of, straddling};
 use super::step::{Reach, Step};
 use super::store::{Halt, Id, Store, Writer, is_node};
-use super::trail::{Frame, Sequel, Trail};
+use super::trail::{Call, Sequel, Trail};
 use crate::engine::kernel::Kernel;
 
 /// What all threads have in common.
@@ -26,7 +26,7 @@ pub(super) struct Common<B: BaseCase> {
 pub(super) enum Turn {
     /// This many futures were found.
     Worked(usize),
-    /// It has no work, or none until another thread has returned a loan.
+    /// It has no work, or none until another thread has found a future that it has claimed.
     Idle,
 }
 
@@ -58,8 +58,8 @@ impl<B: BaseCase> Descent<B> {
 
     /// Takes one batch through one stage. After a halt the trail is as it was.
     pub fn take_turn(&mut self, common: &Common<B>, largest_batch: usize) -> Result<Turn, Halt> {
-        let Some(frame) = self.trail.frames.last() else { return Ok(Turn::Idle) };
-        if !frame.waiting.is_empty() {
+        let Some(call) = self.trail.calls.last() else { return Ok(Turn::Idle) };
+        if !call.waiting.is_empty() {
             self.begin_next(common, largest_batch).map(Turn::Worked)
         } else if self.trail.is_held_up(&common.store) {
             Ok(Turn::Idle)
@@ -68,11 +68,11 @@ impl<B: BaseCase> Descent<B> {
         }
     }
 
-    /// Begins on some of the last frame's waiting nodes.
+    /// Begins on some of the last call's waiting nodes.
     #[inline(always)]
     fn begin_next(&mut self, common: &Common<B>, largest_batch: usize) -> Result<usize, Halt> {
-        let depth = self.trail.frames.len() - 1;
-        let Frame { level, reach, ref waiting, .. } = self.trail.frames[depth];
+        let depth = self.trail.calls.len() - 1;
+        let Call { level, reach, ref waiting, .. } = self.trail.calls[depth];
         let taken = waiting.start..waiting.end.min(waiting.start + largest_batch);
         let batch = match self.writer.access {
             Access::Shared => self.trail.claim(&common.store, taken.clone()),
@@ -80,7 +80,7 @@ impl<B: BaseCase> Descent<B> {
         };
         let outcome = if batch.is_empty() { Ok(0) } else { self.begin(common, batch.clone(), level, reach) };
         match outcome {
-            Ok(_) => self.trail.frames[depth].waiting.start = taken.end,
+            Ok(_) => self.trail.calls[depth].waiting.start = taken.end,
             Err(_) => self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node)),
         }
         outcome
@@ -153,22 +153,22 @@ impl<B: BaseCase> Descent<B> {
         Ok(())
     }
 
-    /// Goes on from the last frame, whose parts have all been worked on.
+    /// Goes on from the last call, whose parts have all been worked on.
     #[inline(always)]
     fn conclude(&mut self, common: &Common<B>) -> Result<usize, Halt> {
         let store = &common.store;
-        let depth = self.trail.frames.len() - 1;
-        let frame = &self.trail.frames[depth];
+        let depth = self.trail.calls.len() - 1;
+        let call = &self.trail.calls[depth];
         self.futures.clear();
-        self.futures.extend(self.trail.nodes[frame.parts.clone()].iter().copied().map(store.futures()));
+        self.futures.extend(self.trail.nodes[call.parts.clone()].iter().copied().map(store.futures()));
         if !self.futures.iter().fold(true, |are_known, &future| are_known & is_node(future)) {
             self.trail.look_again(store);
             return Ok(0);
         }
 
-        let batch = frame.batch.clone();
-        let level = frame.level;
-        match frame.sequel {
+        let batch = call.batch.clone();
+        let level = call.level;
+        match call.sequel {
             Sequel::Regroup(reach) => {
                 self.regroup(common, reach)?;
                 self.trail.pop();
@@ -181,7 +181,7 @@ impl<B: BaseCase> Descent<B> {
                 self.trail.pop();
                 Ok(self.record(store, batch))
             }
-            Sequel::Return { .. } => {
+            Sequel::Return => {
                 self.trail.pop();
                 Ok(0)
             }

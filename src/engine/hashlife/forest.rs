@@ -90,6 +90,7 @@ impl<B: BaseCase> Forest<B> {
     }
 
     /// Replaces each node by its future, which is its middle after 2^(level - 2) generations, or by its near future.
+    /// Helpers then wait for more work, until `pause` or `end_step`.
     pub fn advance(&mut self, nodes: &mut [Id], level: u32, reach: Reach, control: &Control) -> Result<(), Halt> {
         if reach == Reach::Near {
             for node in &mut *nodes {

@@ -39,7 +39,7 @@ impl Index {
         Ok(Self { buckets: SharedSlab::zeroed(capacity / ITEMS_PER_BUCKET)?, number_bits: number_bits(capacity) })
     }
 
-    /// After this the index must be cleared and filled again.
+    /// Leaves the entries where they were, which is no longer where searches look for them.
     pub fn grow(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
         self.buckets.grow(capacity / ITEMS_PER_BUCKET)?;
         self.number_bits = number_bits(capacity);
@@ -64,9 +64,10 @@ impl Index {
                     displaced.push(entry & number_bits);
                     continue;
                 }
+                // Empty slots come last, so to deal them too is harmless and spares a jump.
                 let half = (entry >> 30) as usize;
-                let tag = (entry & !number_bits) << 1 & !DISPLACED;
-                halves[half].0[filled[half] % BUCKET_LEN].store(tag | entry & number_bits, Relaxed);
+                let tag = ((entry & !number_bits) << 1) & !DISPLACED;
+                halves[half].0[filled[half]].store(tag | (entry & number_bits), Relaxed);
                 filled[half] += 1;
             }
         }

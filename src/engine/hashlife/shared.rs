@@ -49,8 +49,8 @@ impl<T: Zeroable> SharedSlab<T> {
     }
 
     #[inline(always)]
-    pub fn view(&self) -> View<'_, T> {
-        View { start: self.start, len: self.len, slab: PhantomData }
+    pub fn view(&self) -> SlabView<'_, T> {
+        SlabView { start: self.start, len: self.len, slab: PhantomData }
     }
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl<T: Zeroable> SharedSlab<T> {
     #[inline(always)]
     pub fn slice(&self, range: Range<usize>) -> &[T] {
         assert!(range.start <= range.end && range.end <= self.len);
-        // SAFETY: as in `View::get`.
+        // SAFETY: as in `SlabView::get`.
         unsafe { std::slice::from_raw_parts(self.start.add(range.start), range.len()) }
     }
 
@@ -77,13 +77,13 @@ impl<T: Zeroable> SharedSlab<T> {
 }
 
 /// A copy of a slab's place and length, which a loop can keep in registers although it reads atomics.
-pub(super) struct View<'a, T> {
+pub(super) struct SlabView<'a, T> {
     start: *const T,
     len: usize,
     slab: PhantomData<&'a SharedSlab<T>>,
 }
 
-impl<'a, T> View<'a, T> {
+impl<'a, T> SlabView<'a, T> {
     /// For prefetching, which needs no check.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *const T {

@@ -13,7 +13,7 @@ use super::descent::{Common, Descent, Turn};
 use super::exchange::Exchange;
 use super::shared::Padded;
 use super::store::Halt;
-use super::trail::Frame;
+use super::trail::Call;
 
 /// Less than this is done sooner than it is handed over. A node counts twice as much for each level above the base.
 const LEAST_WORK_TO_SHARE: usize = 16;
@@ -30,9 +30,9 @@ pub(super) struct Team<B: BaseCase> {
 }
 
 #[inline(always)]
-pub(super) fn is_worth_sharing<B: BaseCase>(frame: &Frame) -> bool {
-    let height = (frame.level - B::LEVEL).min(LEAST_WORK_TO_SHARE.ilog2());
-    frame.waiting.len() >= FEWEST_TO_SHARE && frame.waiting.len() << height >= LEAST_WORK_TO_SHARE
+pub(super) fn is_worth_sharing<B: BaseCase>(call: &Call) -> bool {
+    let height = (call.level - B::LEVEL).min(LEAST_WORK_TO_SHARE.ilog2());
+    call.waiting.len() >= FEWEST_TO_SHARE && call.waiting.len() << height >= LEAST_WORK_TO_SHARE
 }
 
 /// Halts the others when a helper leaves, so that a panic leaves none waiting for good.
@@ -81,9 +81,9 @@ impl<B: BaseCase> Team<B> {
 
     #[inline(always)]
     fn lend(&self, descent: &mut Descent<B>) {
-        if descent.trail.frames.last().is_some_and(is_worth_sharing::<B>)
+        if descent.trail.calls.last().is_some_and(is_worth_sharing::<B>)
             && let Some(highest) = self.exchange.demand()
-            && let Some(loan) = descent.trail.lend(|frame| frame.level <= highest && is_worth_sharing::<B>(frame))
+            && let Some(loan) = descent.trail.lend(|call| call.level <= highest && is_worth_sharing::<B>(call))
         {
             self.exchange.offer(loan);
         }
@@ -93,7 +93,7 @@ impl<B: BaseCase> Team<B> {
         const TRIES_PER_POLL: usize = 64;
         let store = &self.common.store;
         let trail = &mut descent.trail;
-        let highest = trail.frames.last().map_or(u32::MAX, |frame| frame.level);
+        let highest = trail.calls.last().map_or(u32::MAX, |call| call.level);
         let mut tries = 0;
         while trail.is_empty() || trail.is_held_up(store) {
             self.exchange.check()?;

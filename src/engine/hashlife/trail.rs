@@ -1,4 +1,4 @@
-//! One thread's place in the recursion. It is data and not calls, so that it needs no stack however deep it goes, the
+//! One thread's place in the recursion. Its calls are kept as data, so that it needs no stack however deep it goes, the
 //! work can stop anywhere and lose nothing, and a part of it can be lent to another thread.
 
 use std::ops::Range;
@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::step::Reach;
 use super::store::{CLAIMED, EMPTY, Id, LeafPart, Store, UNKNOWN};
 
-/// Repeats among a frame's parts are found through a table of this size. One that is missed only costs time.
+/// Repeats among a call's parts are found through a table of this size. One that is missed only costs time.
 const PLACES: usize = 4096;
 
-/// What happens once the futures of a frame's parts are known.
+/// What happens once the futures of a call's parts are known.
 pub(super) enum Sequel {
     /// Each nine make four squares, whose futures of this reach are wanted next.
     Regroup(Reach),
@@ -19,8 +19,8 @@ pub(super) enum Sequel {
     Return,
 }
 
-/// Nodes of one level whose futures are wanted. The ranges are places in the trail's list of nodes.
-pub(super) struct Frame {
+/// One call of the recursion, for the futures of some nodes of one level. The ranges are places in `Trail::nodes`.
+pub(super) struct Call {
     pub level: u32,
     pub reach: Reach,
     pub parts: Range<usize>,
@@ -40,10 +40,10 @@ pub(super) struct Loan {
     pub reach: Reach,
 }
 
-/// The frames, from the highest level down.
+/// The calls, from the highest level down.
 pub(super) struct Trail {
-    pub frames: Vec<Frame>,
-    /// Each frame's parts, and then those of them whose futures were unknown.
+    pub calls: Vec<Call>,
+    /// Each call's parts, and then those of them whose futures were unknown.
     pub nodes: Vec<Id>,
     /// By the low bits of a node, where it may be in the list that is being made.
     places: Box<[u16; PLACES]>,
@@ -51,17 +51,17 @@ pub(super) struct Trail {
 
 impl Trail {
     pub fn new() -> Self {
-        Self { frames: Vec::new(), nodes: Vec::new(), places: Box::new([0; _]) }
+        Self { calls: Vec::new(), nodes: Vec::new(), places: Box::new([0; _]) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.frames.is_empty()
+        self.calls.is_empty()
     }
 
     /// Drops the work, and the claims with it.
     pub fn abandon(&mut self, store: &Store<impl LeafPart>) {
-        for frame in self.frames.drain(..) {
-            self.nodes[frame.batch].iter().for_each(|&node| store.release(node));
+        for call in self.calls.drain(..) {
+            self.nodes[call.batch].iter().for_each(|&node| store.release(node));
         }
         self.nodes.clear();
     }
@@ -73,19 +73,19 @@ impl Trail {
         self.push(store, first, level, reach, 0..0, Sequel::Return);
     }
 
-    /// Whether the last frame has to wait for another thread.
+    /// Whether the last call has to wait for another thread.
     #[inline(always)]
     pub fn is_held_up(&self, store: &Store<impl LeafPart>) -> bool {
-        self.frames.last().is_some_and(|frame| store.future(frame.awaited) == CLAIMED)
+        self.calls.last().is_some_and(|call| store.future(call.awaited) == CLAIMED)
     }
 
-    /// For a last frame whose futures are not all known, since it left some to other threads.
+    /// For a last call whose futures are not all known, since it left some to other threads.
     pub fn look_again(&mut self, store: &Store<impl LeafPart>) {
-        let depth = self.frames.len() - 1;
-        let parts = self.frames[depth].parts.clone();
+        let depth = self.calls.len() - 1;
+        let parts = self.calls[depth].parts.clone();
         let claimed = self.nodes[parts.clone()].iter().rfind(|&&node| store.future(node) == CLAIMED);
-        self.frames[depth].awaited = claimed.copied().unwrap_or(EMPTY);
-        self.frames[depth].waiting = self.list_unknown(store, parts);
+        self.calls[depth].awaited = claimed.copied().unwrap_or(EMPTY);
+        self.calls[depth].waiting = self.list_unknown(store, parts);
     }
 
     /// Claims those of some waiting nodes that no other thread has, and moves them to the front.
@@ -101,7 +101,7 @@ impl Trail {
         places.start..end
     }
 
-    /// Adds a frame whose parts are the nodes from `first` on.
+    /// Adds a call whose parts are the nodes from `first` on.
     #[inline(always)]
     pub fn push(
         &mut self,
@@ -114,49 +114,57 @@ impl Trail {
     ) {
         let parts = first..self.nodes.len();
         let waiting = self.list_unknown(store, parts.clone());
-        self.frames.push(Frame { level, reach, parts, waiting, batch, sequel, awaited: EMPTY });
+        self.calls.push(Call { level, reach, parts, waiting, batch, sequel, awaited: EMPTY });
     }
 
-    /// Drops the last frame.
+    /// Drops the last call.
     #[inline(always)]
     pub fn pop(&mut self) {
-        if let Some(frame) = self.frames.pop() {
-            self.nodes.truncate(frame.parts.start);
+        if let Some(call) = self.calls.pop() {
+            self.nodes.truncate(call.parts.start);
         }
     }
 
-    /// Lists after the last frame's parts those whose futures are unknown, and says where.
+    /// Lists after the last call's parts those whose futures are unknown, and says where.
     #[inline(always)]
     fn list_unknown(&mut self, store: &Store<impl LeafPart>, parts: Range<usize>) -> Range<usize> {
         self.nodes.resize(parts.end + parts.len(), 0);
         let (nodes, unknown) = self.nodes.split_at_mut(parts.end);
-        // The loops have no jumps, since the answers follow no pattern. The second drops repeats.
         let future_of = store.futures();
+        // The loop has no jumps, since the answers follow no pattern.
         let mut listed = 0;
         for &node in &nodes[parts.start..] {
             unknown[listed] = node;
             listed += usize::from(future_of(node) == UNKNOWN);
         }
-        let mut distinct = 0;
-        for index in 0..listed {
-            let node = unknown[index];
-            let place = &mut self.places[node as usize % PLACES];
-            unknown[distinct] = node;
-            let earlier = usize::from(*place).min(distinct);
-            let first_place = if unknown[earlier] == node { earlier } else { distinct };
-            *place = first_place as u16;
-            distinct += usize::from(first_place == distinct);
-        }
+        let distinct = drop_repeats(&mut unknown[..listed], &mut self.places);
         self.nodes.truncate(parts.end + distinct);
         parts.end..parts.end + distinct
     }
 
-    /// Gives up half of the waiting nodes of the highest frame that has enough of them.
-    pub fn lend(&mut self, is_enough: impl Fn(&Frame) -> bool) -> Option<Loan> {
-        let frame = self.frames.iter_mut().find(|frame| is_enough(frame))?;
+    /// Gives up half of the waiting nodes of the highest call that has enough of them.
+    pub fn lend(&mut self, is_enough: impl Fn(&Call) -> bool) -> Option<Loan> {
+        let call = self.calls.iter_mut().find(|call| is_enough(call))?;
         // Neighbours in the list are neighbours in space, so each half has few of the other's parts.
-        let lent = frame.waiting.start + frame.waiting.len() / 2..frame.waiting.end;
-        frame.waiting.end = lent.start;
-        Some(Loan { nodes: self.nodes[lent].to_vec(), level: frame.level, reach: frame.reach })
+        let lent = call.waiting.start + call.waiting.len() / 2..call.waiting.end;
+        call.waiting.end = lent.start;
+        Some(Loan { nodes: self.nodes[lent].to_vec(), level: call.level, reach: call.reach })
     }
+}
+
+/// Moves the first copy of each node to the front, and says how many they are. What `places` holds is only a hint, and
+/// is checked against the list, so it need never be cleared.
+#[inline(always)]
+fn drop_repeats(nodes: &mut [Id], places: &mut [u16; PLACES]) -> usize {
+    let mut distinct = 0;
+    for index in 0..nodes.len() {
+        let node = nodes[index];
+        let hint = &mut places[node as usize % PLACES];
+        nodes[distinct] = node;
+        let earlier = usize::from(*hint).min(distinct);
+        let first_place = if nodes[earlier] == node { earlier } else { distinct };
+        *hint = first_place as u16;
+        distinct += usize::from(first_place == distinct);
+    }
+    distinct
 }

@@ -79,6 +79,7 @@ impl Step<'_> {
             let futures =
                 if is_base { self.futures_merged(batch, level)? } else { self.futures_of_parts(batch, level)? };
             self.known_futures(level).extend(batch.iter().copied().zip(futures));
+            self.poll()?;
         }
         for place in places_left {
             squares[place] = self.known_futures(level)[&squares[place]];
@@ -94,10 +95,10 @@ impl Step<'_> {
         if let Some(&known) = self.known_futures(level).get(&square) {
             return Ok(Some(known));
         }
-        self.poll()?;
         let future = self.future_in_flight(square, level)?;
         if let Some(future) = future {
             self.known_futures(level).insert(square, future);
+            self.poll()?;
         }
         Ok(future)
     }

@@ -127,6 +127,7 @@ impl StreamLife {
             }
             self.stride = (generations >> 2u8).max(1u8.into());
             self.covered = BigUint::ZERO;
+            self.forest.end_step();
         }
         self.tables.forget();
         let Layers { main, backward } = self.roots.layers;

@@ -40,7 +40,7 @@ impl<'a> Step<'a> {
         Self { forest, tables, control, parts: Vec::new(), most_table_bytes, since_poll: 0 }
     }
 
-    /// Comes before any work that ends in a new entry of the tables.
+    /// Goes with each addition to the tables, and with nothing else, so that even the shortest attempt gets on.
     pub fn poll(&mut self) -> Result<(), Stop> {
         if self.tables.bytes() > self.most_table_bytes {
             return Err(Stop::TablesFull);

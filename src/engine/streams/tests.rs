@@ -272,9 +272,7 @@ fn a_step_that_is_stopped_keeps_its_generation_and_gets_on() {
         while let Err(error) = engine.advanced(&generations, &late) {
             assert_eq!(error.kind(), ErrorKind::Cancelled);
             stops += 1;
-            if stops == 20 {
-                break;
-            }
+            assert!(stops < 10_000, "the attempts get nowhere");
         }
         assert!(stops > 0);
         assert_holds(&engine, &start);

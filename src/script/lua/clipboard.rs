@@ -82,7 +82,7 @@ fn stated_box(text: &str) -> Option<Rect> {
 fn paste(session: &mut Session, x: i64, y: i64, mode: Mode) -> Result<()> {
     let clip = clip(session)?;
     let document = session.document();
-    let last_state = (document.states() - 1) as u8;
+    let last_state = document.rule().last_state();
     let area = clip.area.moved(x.into(), y.into())?;
     let above = clip.pattern.cells.moved(x.into(), y.into())?.inside(document.rule().topology.extent());
     let above = above.with_states(|state| state.min(last_state));

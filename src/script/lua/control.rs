@@ -166,7 +166,7 @@ pub(super) fn change_rule(session: &mut Session, rule: Rule) -> Result<()> {
         return Ok(());
     }
     remember_rule(rule);
-    let last_state = (rule.states() - 1) as u8;
+    let last_state = rule.last_state();
     let cells = pattern.cells.inside(rule.topology.extent()).with_states(|state| state.min(last_state));
     let tab = session.workspace.tab();
     tab.colours = None;

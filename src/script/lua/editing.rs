@@ -32,7 +32,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         let mode = mode.map_or(Ok(Mode::Or), |Text(name)| Mode::named(&name))?;
         let document = session.document();
         if mode == Mode::Not && array.has_states {
-            let last_state = (document.states() - 1) as u8;
+            let last_state = document.rule().last_state();
             let opposites = array.cells.into_iter().map(|(cell, state)| (cell, last_state.saturating_sub(state)));
             return put(document, opposites, Mode::Copy);
         }
@@ -75,7 +75,7 @@ fn fill_at_random(session: &mut Session, percentage: f64) -> Result<()> {
     let area = session.selected_area()?;
     session.apply(Edit::RandomFill { density: percentage / 100.0, seed: soup::fresh_seed() })?;
     let document = session.workspace.document();
-    let last_state = (document.states() - 1) as u8;
+    let last_state = document.rule().last_state();
     if last_state > 1 {
         for (cell, _) in document.pattern()?.cells.inside(area).iter() {
             session.progress.poll()?;

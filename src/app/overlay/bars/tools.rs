@@ -38,7 +38,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, grid: Res<Grid>, mut thumbnails: Thumbn
         let rule = grid.front.pattern.rule;
         if rule.states() > 2 {
             ui.separator();
-            let state = controls.status.tools.state.min((rule.states() - 1) as u8);
+            let state = controls.status.tools.state.min(rule.last_state());
             let button = Button::new("").min_size(egui::Vec2::splat(CONTROL_HEIGHT));
             let response = controls.add(ui, &actions::STATES, button, actions::STATES.name);
             thumbnails.paint_state(ui, response.rect.shrink(5.0), &rule, state);

@@ -13,7 +13,7 @@ use crate::app::questions::Question;
 use crate::app::storage::recovery::Orphans;
 use crate::editor::file::Hazard;
 use crate::format::Target;
-use crate::text::{counted, printable};
+use crate::text::{counted, printable_name};
 
 const MOST_LISTED: usize = 8;
 
@@ -42,7 +42,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, documents: Query<&Document>, mut dialog
 }
 
 fn overwrite(ui: &mut Ui, target: &Target, hazard: &Hazard) -> Option<Command> {
-    let name = printable(&target.path.file_name().unwrap_or_default().to_string_lossy());
+    let name = printable_name(&target.path);
     match hazard {
         Hazard::ChangedOnDisk => {
             ui.heading("The file has changed");

@@ -19,7 +19,7 @@ use crate::editor::drawing::Mirroring;
 use crate::rule::Topology;
 use crate::rule::named::{NAMED_RULES, NamedRule};
 use crate::script::is_script;
-use crate::text::printable;
+use crate::text::printable_name;
 use crate::view::theme::Theme;
 
 const MOST_LISTED: usize = 10;
@@ -77,7 +77,7 @@ fn matching(query: &str, settings: &Settings) -> Vec<Suggestion> {
         add(format!("Symmetry: {}", mirroring.title()), "symmetric drawing", Effect::Mirror(mirroring));
     }
     for path in settings.recent.iter().chain(&settings.recent_scripts) {
-        let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+        let name = printable_name(path);
         let verb = if is_script(path) { "Run" } else { "Open" };
         add(format!("{verb} {name}"), "recent file", Effect::Recent(path.clone()));
     }

@@ -13,7 +13,7 @@ use crate::app::questions::Question;
 use crate::disk::{self, check_destination};
 use crate::error::{Error, Result};
 use crate::format::Target;
-use crate::text::printable;
+use crate::text::{printable, printable_name};
 
 /// The path as it has been typed.
 pub(super) struct TypedPath {
@@ -82,7 +82,7 @@ fn check(purpose: &FilePurpose, path: &Path) -> Result<()> {
 
 pub(super) fn zip_entry(InMut(ui): InMut<Ui>, mut dialog: Dialog) {
     let Question::ZipEntry { path, entries } = &dialog.asked().question else { return };
-    ui.heading(format!("Which pattern of “{}”?", printable(&path.file_name().unwrap_or_default().to_string_lossy())));
+    ui.heading(format!("Which pattern of “{}”?", printable_name(path)));
     let mut chosen = None;
     let list = egui::ScrollArea::vertical().max_height(260.0).auto_shrink([false, true]);
     list.show_rows(ui, 24.0, entries.len(), |ui, rows| {

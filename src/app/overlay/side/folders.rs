@@ -12,7 +12,7 @@ use crate::app::overlay::widgets::{error_label, named};
 use crate::error::Result;
 use crate::library::files;
 use crate::task::Task;
-use crate::text::{printable, printable_path};
+use crate::text::{printable, printable_name, printable_path};
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -73,7 +73,7 @@ pub(super) fn show(
     ui.spacing_mut().button_padding = egui::vec2(4.0, 2.0);
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
         for &file in &found[rows] {
-            let name = printable(&file.file_name().unwrap_or_default().to_string_lossy());
+            let name = printable_name(file);
             let parent = file.parent().and_then(|parent| parent.strip_prefix(folder).ok()).and_then(Path::file_name);
             let place = RichText::new(printable(&parent.unwrap_or_default().to_string_lossy())).small().weak();
             let button = Button::new(name.as_str()).right_text(place).frame_when_inactive(false).truncate();

@@ -37,7 +37,7 @@ pub(super) fn show(
     mut sender: Sender,
 ) {
     let rule = grid.front.pattern.rule;
-    let last = (rule.states() - 1) as u8;
+    let last = rule.last_state();
     let is_closed = window(ui, "States", Align2::LEFT_TOP, 230.0, |ui, height| {
         if rule.states() > FEW_STATES {
             text_field(ui, "Search the states", &mut query, "A number or a name");
