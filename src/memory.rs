@@ -24,26 +24,27 @@ fn of_machine() -> Option<u64> {
 
 /// How many times their least the limits on reading a pattern are: once for each 4 GiB that there is, up to four times.
 pub(crate) fn reading_allowance() -> usize {
-    static ALLOWANCE: LazyLock<usize> = LazyLock::new(|| {
-        let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
-        allowance_for(available().into_iter().chain(process_limit(&limits)).min())
-    });
+    static ALLOWANCE: LazyLock<usize> = LazyLock::new(|| allowance_for(available(), can_have));
     *ALLOWANCE
 }
 
-fn allowance_for(bytes: Option<u64>) -> usize {
+fn allowance_for(bytes: Option<u64>, can_have: impl Fn(u64) -> bool) -> usize {
+    /// The most that reading takes under the least limits.
+    const BYTES_PER_ALLOWANCE: u64 = 3 << 30;
     // A machine reports a little less than it is sold with.
     let gibibytes = bytes.unwrap_or(0).div_ceil(1 << 30);
-    (gibibytes / 4).clamp(1, 4).min((usize::MAX >> 31) as u64) as usize
+    let most = (gibibytes / 4).min(4);
+    (2..=most).rfind(|allowance| can_have(allowance * BYTES_PER_ALLOWANCE)).unwrap_or(1) as usize
 }
 
-/// The lower of `ulimit -v` and `ulimit -d`, from the table that Linux gives.
-fn process_limit(limits: &str) -> Option<u64> {
-    let limit_on = |name: &str| {
-        let row = limits.lines().find_map(|line| line.strip_prefix(name))?;
-        row.split_whitespace().next()?.parse::<u64>().ok()
-    };
-    ["Max address space", "Max data size"].into_iter().filter_map(limit_on).min()
+/// Asks for memory and gives it back untouched. On any system that finds out a limit on the process, such as `ulimit`
+/// or a Windows job sets.
+fn can_have(bytes: u64) -> bool {
+    let mut room = Vec::<u8>::new();
+    let is_given = usize::try_from(bytes).is_ok_and(|bytes| room.try_reserve_exact(bytes).is_ok());
+    // Otherwise the compiler may leave the request out.
+    std::hint::black_box(&room);
+    is_given
 }
 
 /// The lowest limit on the process's own cgroup and on those above it, in either version of Linux's interface.
@@ -73,13 +74,11 @@ mod tests {
 
     #[test]
     fn reading_is_allowed_more_where_there_is_more_memory() {
-        let limited = "Max file size  unlimited  unlimited  bytes\nMax address space  2147483648  unlimited  bytes\n";
-        assert_eq!(process_limit(limited), Some(2 << 30));
-        assert_eq!(process_limit("Max address space  unlimited  unlimited  bytes\n"), None);
-        let both = format!("Max data size  1073741824  unlimited  bytes\n{limited}");
-        assert_eq!(process_limit(&both), Some(1 << 30));
         let sizes = [None, Some(2 << 30), Some(4 << 30), Some((8 << 30) - (300 << 20)), Some(1 << 40)];
-        assert_eq!(sizes.map(allowance_for), [1, 1, 1, 2, 4]);
+        assert_eq!(sizes.map(|bytes| allowance_for(bytes, |_| true)), [1, 1, 1, 2, 4]);
+        let under_limit = |limit: u64| allowance_for(Some(1 << 40), |bytes| bytes < limit);
+        assert_eq!([2 << 30, 7 << 30, 10 << 30].map(under_limit), [1, 2, 3]);
+        assert!(can_have(1 << 20) && !can_have(1 << 62));
     }
 
     #[test]
