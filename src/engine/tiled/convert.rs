@@ -50,6 +50,7 @@ impl Arena {
         let mut mosaic = Mosaic::default();
         for (row, column) in pairs {
             let pair = [0, 1].map(|index| self.tiles.at((2 * column + index, row)));
+            let (left, top) = area_of((2 * column, row)).corner();
             for plane in 0..self.tiles.planes {
                 let [west, east] = pair.map(|tile| self.tiles.rows(tile, plane));
                 let mut strips = [[0u32; TILE_HEIGHT]; 3];
@@ -60,9 +61,9 @@ impl Arena {
                     strips[1][y] = (west >> 32 | east << 16) as u32;
                     strips[2][y] = (east >> 16) as u32;
                 }
-                for (strip, x) in strips.iter().zip(3 * column..) {
+                for (strip, x) in strips.iter().zip(left / LEAF_SIDE as i64..) {
                     let leaves: &[Rows] = strip.as_chunks().0;
-                    for (rows, y) in leaves.iter().zip(3 * row..) {
+                    for (rows, y) in leaves.iter().zip(top / LEAF_SIDE as i64..) {
                         mosaic.add(plane, (x, y), *rows);
                     }
                 }

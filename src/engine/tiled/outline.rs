@@ -55,10 +55,13 @@ impl Stripes {
     }
 }
 
-/// The columns of a tile that lie in the window to its west, in its own, and in the window to its east.
-pub(super) const SEEN_FROM: [u64; 3] = [INTERIOR & !(INTERIOR << HALO), INTERIOR, INTERIOR & !(INTERIOR >> HALO)];
+/// The columns of a tile that can affect the tile to its west in so many generations, itself, and the tile to its east.
+#[inline(always)]
+pub(super) fn seen_from(generations: usize) -> [u64; 3] {
+    [INTERIOR & !(INTERIOR << generations), INTERIOR, INTERIOR & !(INTERIOR >> generations)]
+}
 
-/// For each of `SEEN_FROM`, the stripes in which some cells lie.
+/// For each of the columns of `seen_from`, the stripes in which some cells lie.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outline(pub [Stripes; 3]);
 
@@ -66,7 +69,7 @@ impl Outline {
     pub fn include(&mut self, rows: &TileRows) {
         for (rows, index) in rows.as_chunks::<ROWS_PER_STRIPE>().0.iter().zip(HALO / ROWS_PER_STRIPE..) {
             let columns = rows.iter().fold(0, |any, row| any | row);
-            for (stripes, seen) in self.0.iter_mut().zip(SEEN_FROM) {
+            for (stripes, seen) in self.0.iter_mut().zip(seen_from(HALO)) {
                 stripes.0 |= u32::from(columns & seen != 0) << index;
             }
         }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{Select, Simd, SimdMask};
 
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, TileRows};
-use super::outline::{Outline, SEEN_FROM, Stripes};
+use super::outline::{Outline, Stripes, seen_from};
 use super::plan::Plan;
 use super::surroundings::{Span, Surroundings};
 use super::tiles::Tiles;
@@ -119,7 +119,8 @@ impl<'a> Visitor<'a> {
         let planes = self.tiles.planes;
         let back = self.back.as_flattened_mut();
         let nothing = V::splat(simd, 0);
-        // For each of `SEEN_FROM`, a bit for each block that has changed there.
+        let seen_from = seen_from(self.stride.generations);
+        // For each of those columns, a bit for each block that has changed there.
         let mut changed = [nothing; 3];
         let mut occupied = nothing;
         for plane in 0..planes {
@@ -143,7 +144,7 @@ impl<'a> Visitor<'a> {
                     differences |= new[row] ^ old[row];
                     occupied |= new[row];
                 }
-                for (blocks, columns) in changed.iter_mut().zip(SEEN_FROM) {
+                for (blocks, columns) in changed.iter_mut().zip(seen_from) {
                     *blocks |= (differences & columns).simd_eq(0).select(nothing, block_bit);
                 }
                 block_bit <<= 1;
@@ -211,6 +212,7 @@ impl<'a> Visitor<'a> {
         let visit = &mut self.visits[member];
         let planes = self.tiles.planes;
         let back = &mut self.back[(visit.tile - self.first_tile) as usize * planes..][..planes];
+        let seen_from = seen_from(self.stride.generations);
         let mut changed = [0; 3];
         let mut occupied = V::splat(simd, 0);
         for (window, back) in self.workspace.window.iter().zip(back) {
@@ -219,7 +221,7 @@ impl<'a> Visitor<'a> {
                 let new = V::load(simd, &window.0, block) & INTERIOR;
                 let differences = new ^ V::load(simd, back, block_in_tile);
                 new.store(back, block_in_tile);
-                for (blocks, columns) in changed.iter_mut().zip(SEEN_FROM) {
+                for (blocks, columns) in changed.iter_mut().zip(seen_from) {
                     *blocks |= u64::from(!(differences & columns).simd_eq(0).all_true()) << block;
                 }
                 occupied |= new;
