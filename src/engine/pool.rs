@@ -1,6 +1,7 @@
-//! The threads of an engine that works in passes. They are started when they are first needed.
+//! An engine's threads. They are started when they are first needed, and then kept: the system may take milliseconds to
+//! give a new thread a core, but only microseconds to wake one.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -8,19 +9,20 @@ use crate::error::{Error, Result};
 
 pub(super) struct Pool {
     pub threads: usize,
-    started: Option<Arc<ThreadPool>>,
+    started: OnceLock<Arc<ThreadPool>>,
 }
 
 impl Pool {
     pub fn new(threads: usize) -> Self {
-        Self { threads, started: None }
+        Self { threads, started: OnceLock::new() }
     }
 
-    pub fn start(&mut self) -> Result<Arc<ThreadPool>> {
-        let pool = match self.started.take() {
-            Some(pool) => pool,
-            None => Arc::new(ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::io)?),
-        };
-        Ok(self.started.insert(pool).clone())
+    /// For a pool of at least one thread.
+    pub fn start(&self) -> Result<Arc<ThreadPool>> {
+        if let Some(pool) = self.started.get() {
+            return Ok(pool.clone());
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::io)?;
+        Ok(self.started.get_or_init(|| Arc::new(pool)).clone())
     }
 }

@@ -10,13 +10,15 @@ use bytemuck::Zeroable;
 
 use super::index::{self, Index, Probe};
 use super::marks::{GROUP, Marks};
-use super::parallel::for_each_chunk;
+use super::parallel::{for_all_chunks, for_each_chunk};
 use super::shared::{Access, Padded, SharedSlab};
+use crate::engine::pool::Pool;
 use crate::engine::{Control, OutOfMemory};
 use crate::error::Result;
 
 /// Doubling the index cannot be cancelled, and up to this capacity it takes a few hundredths of a second.
 const LARGEST_DOUBLING: usize = 1 << 23;
+const DISPLACED_ITEMS_PER_CHUNK: usize = 2048;
 
 /// What an item is made of, one or more times.
 pub(in crate::engine) trait Hashed: Zeroable + Send + Sync {
@@ -152,7 +154,7 @@ impl<T: Hashed> Arena<T> {
 
     /// Makes the capacity a greater multiple of `GROUP`. `reserve` holds every number that was taken and not used.
     /// The index may then have to be rebuilt, even after an error.
-    pub fn grow(&mut self, capacity: usize, reserve: &mut Reserve) -> Result<(), OutOfMemory> {
+    pub fn grow(&mut self, capacity: usize, reserve: &mut Reserve, helpers: &Pool) -> Result<(), OutOfMemory> {
         let can_double = self.is_indexed && capacity == 2 * self.capacity() && capacity <= LARGEST_DOUBLING;
         if self.is_indexed {
             self.kept.fill_first(*self.cursor.0.group.get_mut());
@@ -161,9 +163,12 @@ impl<T: Hashed> Arena<T> {
         self.close();
         self.items.grow(capacity * self.width)?;
         if can_double {
-            for items in self.index.double()?.chunks(GROUP) {
-                self.add_to_index(items.iter().copied(), Access::Exclusive);
-            }
+            let displaced = self.index.double(helpers)?;
+            for_all_chunks(0..displaced.len(), DISPLACED_ITEMS_PER_CHUNK, helpers, |places, access| {
+                for items in displaced[places].chunks(GROUP) {
+                    self.add_to_index(items.iter().copied(), access);
+                }
+            });
         } else {
             self.index.grow(capacity)?;
         }
@@ -193,18 +198,18 @@ impl<T: Hashed> Arena<T> {
         self.cursor.0.group = 0.into();
     }
 
-    pub fn rebuild_index(&mut self, threads: usize, control: &Control) -> Result<()> {
+    pub fn rebuild_index(&mut self, helpers: &Pool, control: &Control) -> Result<()> {
         /// A huge page, so that no two threads wait for the system to provide the same one.
         const BUCKETS_PER_CHUNK: usize = 1 << 17;
         const GROUPS_PER_CHUNK: usize = 256;
         if self.is_indexed {
             return Ok(());
         }
-        for_each_chunk(self.index.bucket_count(), BUCKETS_PER_CHUNK, threads, control, |buckets, _| {
+        for_each_chunk(self.index.bucket_count(), BUCKETS_PER_CHUNK, helpers, control, |buckets, _| {
             self.index.clear(buckets);
         })?;
         let groups_in_use = self.kept.groups_in_use();
-        for_each_chunk(groups_in_use, GROUPS_PER_CHUNK, threads, control, |groups, access| {
+        for_each_chunk(groups_in_use, GROUPS_PER_CHUNK, helpers, control, |groups, access| {
             groups.for_each(|group| self.add_to_index(self.kept.present(group).filter(|&item| item != 0), access));
         })?;
         self.open();

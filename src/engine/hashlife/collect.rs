@@ -2,19 +2,26 @@
 
 use super::arena::{Arena, Hashed, Reserve};
 use super::base::BaseCase;
+use super::crew::Crew;
 use super::descent::Common;
 use super::forest::Forest;
 use super::marks::{GROUP, Marks};
 use super::parallel::for_each_chunk;
 use super::store::{Id, LEAF_BIT, LeafPart, NOT_A_NODE, Part, Store, UNKNOWN, is_node};
 use crate::engine::Control;
+use crate::engine::pool::Pool;
 use crate::error::{Error, Result};
 
 /// So many branches are read together, for their waits to overlap.
 const MARKING_BATCH: usize = 64;
 
 /// Grows an arena, leaving at least half of the spare memory to the rest. Says whether that was possible.
-fn grow_within<T: Hashed>(arena: &mut Arena<T>, reserve: &mut Reserve, spare_bytes: usize) -> Result<bool> {
+fn grow_within<T: Hashed>(
+    arena: &mut Arena<T>,
+    reserve: &mut Reserve,
+    spare_bytes: usize,
+    helpers: &Pool,
+) -> Result<bool> {
     if !arena.is_indexed() {
         // It only seemed full.
         return Ok(true);
@@ -26,7 +33,7 @@ fn grow_within<T: Hashed>(arena: &mut Arena<T>, reserve: &mut Reserve, spare_byt
     if extra < capacity / 16 {
         return Ok(false);
     }
-    arena.grow(capacity + extra, reserve)?;
+    arena.grow(capacity + extra, reserve, helpers)?;
     Ok(true)
 }
 
@@ -85,8 +92,8 @@ impl Live {
     }
 
     /// Has the branches that stay forget the futures that do not.
-    fn forget_futures(&self, store: &Store<impl LeafPart>, threads: usize, control: &Control) -> Result<()> {
-        for_each_chunk(self.branches.groups(), 1024, threads, control, |groups, _| {
+    fn forget_futures(&self, store: &Store<impl LeafPart>, helpers: &Pool, control: &Control) -> Result<()> {
+        for_each_chunk(self.branches.groups(), 1024, helpers, control, |groups, _| {
             for node in groups.flat_map(|group| self.branches.present(group)) {
                 let future = store.future(node);
                 if is_node(future) && !self.contains(future) {
@@ -100,11 +107,12 @@ impl Live {
 impl<B: BaseCase> Forest<B> {
     /// Grows the part that was full, if the cap allows it.
     pub fn grow(&mut self, part: Part, control: &Control) -> Result<bool> {
-        let (Common { store, .. }, writer) = self.common_alone();
+        let (Common { store, .. }, Crew { leader, pool, .. }) = self.common_alone();
+        let writer = &mut leader.writer;
         let spare = control.memory.saturating_sub(store.bytes());
         let has_grown = match part {
-            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare)?,
-            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare)?,
+            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare, pool)?,
+            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare, pool)?,
         };
         self.rebuild_indexes(control)?;
         Ok(has_grown)
@@ -118,19 +126,19 @@ impl<B: BaseCase> Forest<B> {
         let held = unfinished.chain(roots.iter().copied());
         let live = Live::find(store, held, with_futures, control)?;
         if !with_futures {
-            live.forget_futures(&self.common.store, self.crew.threads, control)?;
+            live.forget_futures(&self.common.store, &self.crew.pool, control)?;
         }
-        let (Common { store, .. }, writer) = self.common_alone();
+        let (Common { store, .. }, crew) = self.common_alone();
+        let writer = &mut crew.leader.writer;
         store.branches.keep_only(live.branches, &mut writer.branches);
         store.leaves.keep_only(live.leaves, &mut writer.leaves);
         self.rebuild_indexes(control)
     }
 
     fn rebuild_indexes(&mut self, control: &Control) -> Result<()> {
-        let threads = self.crew.threads;
-        let (Common { store, .. }, _) = self.common_alone();
-        store.branches.rebuild_index(threads, control)?;
-        store.leaves.rebuild_index(threads, control)
+        let (Common { store, .. }, crew) = self.common_alone();
+        store.branches.rebuild_index(&crew.pool, control)?;
+        store.leaves.rebuild_index(&crew.pool, control)
     }
 
     /// Collects garbage to make room in a part that cannot grow. Fails if too little comes free.

@@ -1,17 +1,14 @@
 //! Runs a descent to its end: on the calling thread while the work is short, and with helpers once it is not.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
-
-use web_time::Instant;
 
 use super::base::BaseCase;
 use super::descent::{Common, Descent, Turn};
 use super::shared::Access;
-use super::sharing::Sharing;
 use super::store::{Halt, Id};
 use super::team::{Team, is_worth_sharing};
 use crate::engine::Control;
+use crate::engine::pool::Pool;
 
 /// Enough to overlap the waits for memory. Larger batches push their own nodes out of the cache.
 const LARGEST_BATCH: usize = 128;
@@ -19,26 +16,27 @@ const LARGEST_BATCH: usize = 128;
 const CAP_BYTES_PER_BATCH_NODE: usize = 1 << 20;
 const CAP_BYTES_PER_THREAD: usize = 1 << 22;
 const FUTURES_PER_POLL: usize = 256;
-/// About a millisecond, beside which starting a thread costs little.
-const FUTURES_BEFORE_HELP: usize = 2500;
+/// About half a millisecond, beside which calling in a helper costs little.
+const FUTURES_BEFORE_HELP: usize = 1000;
 
 /// The calling thread's descent, which holds the unfinished work between runs, and the threads that help it.
 pub(super) struct Crew<B: BaseCase> {
     pub leader: Descent<B>,
-    pub threads: usize,
+    /// The helpers' threads.
+    pub pool: Pool,
     pub futures_before_help: usize,
     /// There is one from the first helper's start until they are dismissed.
     team: Option<Arc<Team<B>>>,
-    helpers: Vec<JoinHandle<Descent<B>>>,
+    /// How many are in the team.
+    helpers: usize,
+    /// Those of the helpers that have been dismissed, to be used again.
+    spare_descents: Vec<Descent<B>>,
     /// The nodes that helpers were at work on when they were halted. What is known of them will be needed again.
     left_over: Vec<Id>,
     /// How many futures the leader has found in this step, and in the one before.
     effort: usize,
     last_effort: usize,
     since_poll: usize,
-    sharing: Sharing,
-    /// The time of the last poll, unless the work has been broken off since.
-    polled_at: Option<Instant>,
 }
 
 fn poll(control: &Control) -> Result<(), Halt> {
@@ -49,16 +47,15 @@ impl<B: BaseCase> Crew<B> {
     pub fn new(common: &Common<B>, threads: usize) -> Self {
         Self {
             leader: Descent::new(common.kernel.clone(), Access::Exclusive),
-            threads,
+            pool: Pool::new(threads - 1),
             futures_before_help: FUTURES_BEFORE_HELP,
             team: None,
-            helpers: Vec::new(),
+            helpers: 0,
+            spare_descents: Vec::new(),
             left_over: Vec::new(),
             effort: 0,
             last_effort: 0,
             since_poll: 0,
-            sharing: Sharing::new(),
-            polled_at: None,
         }
     }
 
@@ -87,10 +84,10 @@ impl<B: BaseCase> Crew<B> {
     }
 
     fn lead(&mut self, common: &Arc<Common<B>>, control: &Control) -> Result<(), Halt> {
-        let threads = self.threads.min(control.memory / CAP_BYTES_PER_THREAD).max(1);
+        let threads = (self.pool.threads + 1).min(control.memory / CAP_BYTES_PER_THREAD).max(1);
         let largest_batch = (control.memory / CAP_BYTES_PER_BATCH_NODE / threads).clamp(1, LARGEST_BATCH);
         while !self.leader.trail.is_empty() {
-            if self.helpers.len() + 1 < threads.min(self.threads) && self.needs_helper() {
+            if self.helpers < self.pool.threads.min(threads - 1) && self.needs_helper() {
                 self.start_helper(common, largest_batch);
             }
             let found = match &self.team {
@@ -104,9 +101,6 @@ impl<B: BaseCase> Crew<B> {
             // Only what is found counts, so that even the shortest run gets on.
             self.since_poll += found;
             if self.since_poll >= FUTURES_PER_POLL {
-                if threads > 1 {
-                    self.review_sharing();
-                }
                 self.since_poll = 0;
                 poll(control)?;
             }
@@ -119,55 +113,38 @@ impl<B: BaseCase> Crew<B> {
         self.effort.max(self.last_effort) >= self.futures_before_help * helpers
     }
 
-    fn review_sharing(&mut self) {
-        if !self.is_long_enough_for(1) {
-            return;
-        }
-        let now = Instant::now();
-        let found = self.since_poll + self.team.as_ref().map_or(0, |team| team.take_found());
-        if let Some(polled_at) = self.polled_at.replace(now) {
-            self.sharing.record(now - polled_at, found as u64);
-        }
-        if self.sharing.is_solo() && self.team.is_some() {
-            self.dismiss_helpers();
-        }
-    }
-
     fn needs_helper(&self) -> bool {
-        self.is_long_enough_for(self.helpers.len() + 1)
-            && !self.sharing.is_solo()
-            && self.leader.trail.calls.last().is_some_and(is_worth_sharing::<B>)
+        self.is_long_enough_for(self.helpers + 1)
+            && self.leader.trail.calls.last().is_some_and(is_worth_sharing)
             && self.team.as_ref().is_none_or(|team| team.exchange.are_all_busy())
     }
 
     fn start_helper(&mut self, common: &Arc<Common<B>>, largest_batch: usize) {
+        let Ok(pool) = self.pool.start() else {
+            // The system gives no threads.
+            self.pool = Pool::new(0);
+            return;
+        };
         let new_team = || Arc::new(Team::new(common.clone(), largest_batch));
         let team = self.team.get_or_insert_with(new_team).clone();
+        let descent = self.spare_descents.pop().unwrap_or_else(|| Descent::new(common.kernel.clone(), Access::Shared));
         self.leader.writer.access = Access::Shared;
-        let started = thread::Builder::new().name("hashlife".into()).spawn(move || {
-            let mut descent = Descent::new(team.common.kernel.clone(), Access::Shared);
-            team.help(&mut descent);
-            descent
-        });
-        match started {
-            Ok(helper) => self.helpers.push(helper),
-            // The system gives no more.
-            Err(_) => self.threads = self.helpers.len() + 1,
-        }
+        self.helpers += 1;
+        pool.spawn(move || team.help(descent));
     }
 
     /// After this no other thread has the store.
     pub fn dismiss_helpers(&mut self) {
-        self.polled_at = None;
         let Some(team) = self.team.take() else { return };
-        team.exchange.halt(Halt::Stopped);
+        let common = team.common.clone();
         self.left_over.clear();
-        for helper in self.helpers.drain(..) {
-            let mut helper = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        for mut helper in team.disband() {
             self.leader.writer.take_reserves(&mut helper.writer);
             self.left_over.extend(&helper.trail.nodes);
-            helper.trail.abandon(&team.common.store);
+            helper.trail.abandon(&common.store);
+            self.spare_descents.push(helper);
         }
+        self.helpers = 0;
         self.leader.writer.access = Access::Exclusive;
     }
 }

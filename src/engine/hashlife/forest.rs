@@ -10,7 +10,7 @@ use super::crew::Crew;
 use super::descent::Common;
 use super::squares::middle_quarters;
 use super::step::{Reach, Step};
-use super::store::{EMPTY, Halt, Id, Store, Writer};
+use super::store::{EMPTY, Halt, Id, Store};
 use crate::engine::Control;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
@@ -125,10 +125,10 @@ impl<B: BaseCase> Forest<B> {
         self.crew.dismiss_helpers();
     }
 
-    /// What threads share, to be changed, and the writer that then holds all unused numbers.
-    pub(super) fn common_alone(&mut self) -> (&mut Common<B>, &mut Writer) {
+    /// What threads share, to be changed, and the crew, whose leader then holds all unused numbers.
+    pub(super) fn common_alone(&mut self) -> (&mut Common<B>, &mut Crew<B>) {
         self.pause();
         let common = Arc::get_mut(&mut self.common).expect("the helpers have ended");
-        (common, &mut self.crew.leader.writer)
+        (common, &mut self.crew)
     }
 }

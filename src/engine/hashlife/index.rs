@@ -4,17 +4,23 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Zeroable;
 
+use super::parallel::for_all_chunks;
 use super::shared::{Access, SharedSlab};
 use crate::engine::OutOfMemory;
+use crate::engine::pool::Pool;
 use crate::engine::slab::prefetch;
 
 const BUCKET_LEN: usize = 4;
 /// The index is at most half full, so few buckets overflow into the next.
 const ITEMS_PER_BUCKET: usize = BUCKET_LEN / 2;
 pub(super) const BYTES_PER_ITEM: usize = size_of::<Bucket>() / ITEMS_PER_BUCKET;
+
+/// Fewer are dealt sooner than other threads wake.
+const FEWEST_SHARED_BUCKETS: usize = 1 << 13;
 
 /// Marks an entry that is not in the bucket where its search begins.
 const DISPLACED: u32 = 1 << 31;
@@ -48,13 +54,29 @@ impl Index {
 
     /// Doubles the capacity, and deals each bucket's entries into two by the first bit of their tags. That runs through
     /// memory in order, unlike adding them again. It gives the items that still have to be added.
-    pub fn double(&mut self) -> Result<Vec<u32>, OutOfMemory> {
-        let old_count = self.buckets.len();
-        let number_bits = self.number_bits;
-        self.grow(2 * old_count * ITEMS_PER_BUCKET)?;
-        let buckets = self.buckets.slice(0..2 * old_count);
+    pub fn double(&mut self, helpers: &Pool) -> Result<Vec<u32>, OutOfMemory> {
+        let mut undealt = self.buckets.len();
+        let old_number_bits = self.number_bits;
+        self.grow(2 * undealt * ITEMS_PER_BUCKET)?;
+        let displaced = Mutex::new(Vec::new());
+        // The later half of the buckets goes where none is left to deal, so threads can share it.
+        while undealt > 0 {
+            let first = if undealt > FEWEST_SHARED_BUCKETS { undealt.div_ceil(2) } else { 0 };
+            let threads = if first > 0 { helpers.threads + 1 } else { 1 };
+            for_all_chunks(first..undealt, ((undealt - first) / threads).max(1), helpers, |buckets, _| {
+                let items = self.deal(buckets, old_number_bits);
+                displaced.lock().unwrap_or_else(PoisonError::into_inner).extend(items);
+            });
+            undealt = first;
+        }
+        Ok(displaced.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Deals each of some buckets into the two at twice its place, and gives the displaced items.
+    fn deal(&self, dealt: Range<usize>, number_bits: u32) -> Vec<u32> {
+        let buckets = self.buckets.slice(0..self.buckets.len());
         let mut displaced = Vec::new();
-        for bucket in (0..old_count).rev() {
+        for bucket in dealt.rev() {
             let entries = buckets[bucket].0.each_ref().map(|slot| slot.load(Relaxed));
             let halves = &buckets[2 * bucket..][..2];
             halves.iter().flat_map(|half| &half.0).for_each(|slot| slot.store(0, Relaxed));
@@ -71,7 +93,7 @@ impl Index {
                 filled[half] += 1;
             }
         }
-        Ok(displaced)
+        displaced
     }
 
     pub fn bytes_to_move(&self) -> usize {

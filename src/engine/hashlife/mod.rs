@@ -21,7 +21,6 @@ mod measure;
 mod pace;
 mod parallel;
 mod shared;
-mod sharing;
 mod squares;
 mod step;
 mod store;

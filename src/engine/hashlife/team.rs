@@ -4,68 +4,67 @@
 //! futures and has nothing else left, it borrows half of another's waiting nodes. It holds claims only above the level
 //! that it waits or borrows on, so no threads can wait for each other in a circle.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 
 use super::base::BaseCase;
 use super::descent::{Common, Descent, Turn};
 use super::exchange::Exchange;
-use super::shared::Padded;
 use super::store::Halt;
 use super::trail::Call;
 
-/// Less than this is done sooner than it is handed over. A node counts twice as much for each level above the base.
-const LEAST_WORK_TO_SHARE: usize = 16;
-const FEWEST_TO_SHARE: usize = 2;
-const FUTURES_PER_REPORT: usize = 128;
+/// One busy spot lies in up to nine of a call's parts. Threads that shared those would mostly wait for each other.
+const FEWEST_TO_SHARE: usize = 12;
 
 /// What the threads share for as long as they work together.
 pub(super) struct Team<B: BaseCase> {
     pub common: Arc<Common<B>>,
     pub exchange: Exchange,
     largest_batch: usize,
-    /// How many futures the helpers have found since the leader last asked.
-    found: Padded<AtomicUsize>,
+    /// The descent of each helper that has left, or its panic.
+    handed_back: Mutex<Vec<thread::Result<Descent<B>>>>,
 }
 
 #[inline(always)]
-pub(super) fn is_worth_sharing<B: BaseCase>(call: &Call) -> bool {
-    let height = (call.level - B::LEVEL).min(LEAST_WORK_TO_SHARE.ilog2());
-    call.waiting.len() >= FEWEST_TO_SHARE && call.waiting.len() << height >= LEAST_WORK_TO_SHARE
-}
-
-/// Halts the others when a helper leaves, so that a panic leaves none waiting for good.
-struct HaltOnDrop<'a>(&'a Exchange);
-
-impl Drop for HaltOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.halt(Halt::Stopped);
-    }
+pub(super) fn is_worth_sharing(call: &Call) -> bool {
+    call.waiting.len() >= FEWEST_TO_SHARE
 }
 
 impl<B: BaseCase> Team<B> {
     pub fn new(common: Arc<Common<B>>, largest_batch: usize) -> Self {
-        Self { common, exchange: Exchange::default(), largest_batch, found: Padded::default() }
+        Self { common, exchange: Exchange::default(), largest_batch, handed_back: Mutex::default() }
     }
 
-    pub fn take_found(&self) -> usize {
-        self.found.0.swap(0, Relaxed)
+    /// A helper's whole work, which lasts until the next halt.
+    pub fn help(&self, mut descent: Descent<B>) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            loop {
+                if let Err(halt) = self.take_turn(&mut descent, || Ok(())) {
+                    self.exchange.halt(halt);
+                    return descent;
+                }
+            }
+        }));
+        // After a panic too, so that none waits for good.
+        self.exchange.halt(Halt::Stopped);
+        self.handed_back.lock().unwrap_or_else(PoisonError::into_inner).push(outcome);
     }
 
-    /// A helper's whole life, which lasts until the next halt.
-    pub fn help(&self, descent: &mut Descent<B>) {
-        let _guard = HaltOnDrop(&self.exchange);
-        let mut unreported = 0;
-        loop {
-            match self.take_turn(descent, || Ok(())) {
-                Ok(found) => unreported += found,
-                Err(halt) => return self.exchange.halt(halt),
+    /// Halts the helpers, waits until all have left, and gives their descents.
+    pub fn disband(mut self: Arc<Self>) -> Vec<Descent<B>> {
+        self.exchange.halt(Halt::Stopped);
+        let mut tries = 0;
+        let team = loop {
+            match Arc::try_unwrap(self) {
+                Ok(team) => break team,
+                Err(still_shared) => self = still_shared,
             }
-            if unreported >= FUTURES_PER_REPORT {
-                self.found.0.fetch_add(std::mem::take(&mut unreported), Relaxed);
-            }
-        }
+            tries += 1;
+            self.exchange.pause(tries);
+        };
+        let outcomes = team.handed_back.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(|panic| resume_unwind(panic))).collect()
     }
 
     /// Works, or else waits until there is work. Says how many futures were found.
@@ -81,9 +80,9 @@ impl<B: BaseCase> Team<B> {
 
     #[inline(always)]
     fn lend(&self, descent: &mut Descent<B>) {
-        if descent.trail.calls.last().is_some_and(is_worth_sharing::<B>)
+        if descent.trail.calls.last().is_some_and(is_worth_sharing)
             && let Some(highest) = self.exchange.demand()
-            && let Some(loan) = descent.trail.lend(|call| call.level <= highest && is_worth_sharing::<B>(call))
+            && let Some(loan) = descent.trail.lend(|call| call.level <= highest && is_worth_sharing(call))
         {
             self.exchange.offer(loan);
         }

@@ -10,6 +10,7 @@ use super::super::arena::{Arena, Hashed, Reserve};
 use super::super::shared::Access;
 use super::super::store::{Store, Writer};
 use super::*;
+use crate::engine::pool::Pool;
 use crate::pattern::node::Rows;
 use crate::testing::for_each_seed;
 
@@ -30,10 +31,10 @@ fn race<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
 
 fn roomy_store(control: &Control) -> Store<Rows> {
     let mut store = Store::new(1).ok().unwrap();
-    store.branches.grow(1 << 16, &mut Reserve::default()).ok().unwrap();
-    store.leaves.grow(1 << 13, &mut Reserve::default()).ok().unwrap();
-    store.branches.rebuild_index(1, control).unwrap();
-    store.leaves.rebuild_index(1, control).unwrap();
+    store.branches.grow(1 << 16, &mut Reserve::default(), &Pool::new(0)).ok().unwrap();
+    store.leaves.grow(1 << 13, &mut Reserve::default(), &Pool::new(0)).ok().unwrap();
+    store.branches.rebuild_index(&Pool::new(0), control).unwrap();
+    store.leaves.rebuild_index(&Pool::new(0), control).unwrap();
     store
 }
 
@@ -126,17 +127,18 @@ fn nodes_keep_their_numbers_through_growth_and_a_cancelled_rebuild() {
 fn every_item_is_found_again_after_the_index_has_doubled_or_been_rebuilt() {
     for_each_seed(5, |random| {
         let control = with_cap(usize::MAX);
+        let helpers = Pool::new(random.random_range(0..4));
         let mut store = Store::<Rows>::new(1).ok().unwrap();
         let mut writer = Writer::new(Access::Exclusive);
         let mut added = Vec::new();
-        for capacity in [1024, 2048, 3008, 6016, 12_032] {
+        for capacity in [1024, 2048, 3008, 6016, 12_032, 50_240, 100_480] {
             loop {
                 let rows = [random.random(); 32];
                 let Ok(leaf) = store.add_leaf(&mut writer, &[rows]) else { break };
                 added.push((rows, leaf));
             }
-            store.leaves.grow(capacity, &mut writer.leaves).ok().unwrap();
-            store.leaves.rebuild_index(1, &control).unwrap();
+            store.leaves.grow(capacity, &mut writer.leaves, &helpers).ok().unwrap();
+            store.leaves.rebuild_index(&helpers, &control).unwrap();
             assert!(added.iter().all(|&(rows, leaf)| store.add_leaf(&mut writer, &[rows]) == Ok(leaf)));
         }
     });

@@ -7,7 +7,6 @@ use std::time::Duration;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::super::sharing::Sharing;
 use super::super::store::{Store, Writer};
 use super::*;
 use crate::pattern::node::Rows;
@@ -30,7 +29,7 @@ fn check_against_reference<B: BaseCase>(random: &mut Random, rule: &str, reach: 
         expected = after(&expected, generations, on(EngineKind::Reference));
         for engine in &mut engines {
             advance(engine, generations, &control).unwrap();
-            assert_eq!(engine.cells(), expected.cells, "{rule} on {} threads", engine.forest.crew.threads);
+            assert_eq!(engine.cells(), expected.cells, "{rule} with {} helpers", engine.forest.crew.pool.threads);
             assert_eq!(engine.population(), expected.cells.population());
             assert_eq!(engine.bounds(), expected.cells.bounds());
         }
@@ -157,18 +156,4 @@ fn helpers_start_only_for_long_work_and_only_if_allowed() {
     assert_eq!(BASES_MADE.swap(0, Relaxed), 1);
     advance(&mut loaded::<CountedBase>(&large, 8, &control), 128u8, &control).unwrap();
     assert!(BASES_MADE.swap(0, Relaxed) > 1);
-}
-
-#[test]
-fn most_of_the_time_goes_to_whichever_is_quicker_of_sharing_and_not() {
-    let mut sharing = Sharing::new();
-    for shared_rate in [150, 70, 130] {
-        let mut solo_ticks = 0;
-        for _ in 0..5000 {
-            solo_ticks += u32::from(sharing.is_solo());
-            sharing.record(Duration::from_millis(1), if sharing.is_solo() { 100 } else { shared_rate });
-        }
-        let wrong_ticks = if shared_rate > 100 { solo_ticks } else { 5000 - solo_ticks };
-        assert!(wrong_ticks < 750, "{wrong_ticks} at a rate of {shared_rate}");
-    }
 }
