@@ -2,8 +2,6 @@
 
 use super::arena::{Arena, Hashed, Reserve};
 use super::base::BaseCase;
-use super::crew::Crew;
-use super::descent::Common;
 use super::forest::Forest;
 use super::marks::{GROUP, Marks};
 use super::parallel::for_each_chunk;
@@ -107,12 +105,12 @@ impl Live {
 impl<B: BaseCase> Forest<B> {
     /// Grows the part that was full, if the cap allows it.
     pub fn grow(&mut self, part: Part, control: &Control) -> Result<bool> {
-        let (Common { store, .. }, Crew { leader, pool, .. }) = self.common_alone();
-        let writer = &mut leader.writer;
+        let store = &mut self.common.store;
+        let writer = &mut self.crew.leader.writer;
         let spare = control.memory.saturating_sub(store.bytes());
         let has_grown = match part {
-            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare, pool)?,
-            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare, pool)?,
+            Part::Branches => grow_within(&mut store.branches, &mut writer.branches, spare, &self.crew.pool)?,
+            Part::Leaves => grow_within(&mut store.leaves, &mut writer.leaves, spare, &self.crew.pool)?,
         };
         self.rebuild_indexes(control)?;
         Ok(has_grown)
@@ -120,7 +118,6 @@ impl<B: BaseCase> Forest<B> {
 
     /// Frees all but what the roots and the unfinished work hold, with or without what is known of its futures.
     pub fn collect(&mut self, roots: &[Id], with_futures: bool, control: &Control) -> Result<()> {
-        self.pause();
         let store = &self.common.store;
         let unfinished = self.crew.held().flat_map(|node| [node, store.future(node)]);
         let held = unfinished.chain(roots.iter().copied());
@@ -128,17 +125,17 @@ impl<B: BaseCase> Forest<B> {
         if !with_futures {
             live.forget_futures(&self.common.store, &self.crew.pool, control)?;
         }
-        let (Common { store, .. }, crew) = self.common_alone();
-        let writer = &mut crew.leader.writer;
+        let store = &mut self.common.store;
+        let writer = &mut self.crew.leader.writer;
         store.branches.keep_only(live.branches, &mut writer.branches);
         store.leaves.keep_only(live.leaves, &mut writer.leaves);
         self.rebuild_indexes(control)
     }
 
     fn rebuild_indexes(&mut self, control: &Control) -> Result<()> {
-        let (Common { store, .. }, crew) = self.common_alone();
-        store.branches.rebuild_index(&crew.pool, control)?;
-        store.leaves.rebuild_index(&crew.pool, control)
+        let store = &mut self.common.store;
+        store.branches.rebuild_index(&self.crew.pool, control)?;
+        store.leaves.rebuild_index(&self.crew.pool, control)
     }
 
     /// Collects garbage to make room in a part that cannot grow. Fails if too little comes free.

@@ -7,12 +7,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::base::BaseCase;
+use super::layers::Shortcuts;
 use super::shared::Access;
 use super::squares::{four_of, middle_quarters, nine_of, straddling};
 use super::step::{Reach, Step};
 use super::store::{Halt, Id, Store, Writer, is_node};
-use super::trail::{Call, Sequel, Trail};
+use super::trail::{Call, Goal, Sequel, Trail};
 use crate::engine::kernel::Kernel;
+
+/// A look for a shortcut that is broken off has taken about as long as finding so many futures.
+const FUTURES_PER_LOOK: usize = 512;
 
 /// What all threads have in common.
 pub(super) struct Common<B: BaseCase> {
@@ -31,16 +35,18 @@ pub(super) enum Turn {
 }
 
 /// One thread's way down the tree.
-pub(super) struct Descent<B> {
+pub(super) struct Descent<B: BaseCase> {
     pub base: B,
     pub writer: Writer,
     pub trail: Trail,
+    /// Only for layered squares.
+    pub shortcuts: Option<Box<dyn Shortcuts<B::Part>>>,
     /// The quarters of the batch that is being begun.
-    quarters: Vec<[Id; 4]>,
-    squares: Vec<[Id; 4]>,
+    pub quarters: Vec<[Id; 4]>,
+    pub squares: Vec<[Id; 4]>,
     /// The node that each of the squares became.
-    joined: Vec<Id>,
-    futures: Vec<Id>,
+    pub joined: Vec<Id>,
+    pub futures: Vec<Id>,
 }
 
 impl<B: BaseCase> Descent<B> {
@@ -49,11 +55,18 @@ impl<B: BaseCase> Descent<B> {
             base: B::new(kernel),
             writer: Writer::new(access),
             trail: Trail::new(),
+            shortcuts: None,
             quarters: Vec::new(),
             squares: Vec::new(),
             joined: Vec::new(),
             futures: Vec::new(),
         }
+    }
+
+    /// One for a thread that is to help this one.
+    pub fn fork(&self, kernel: Arc<Kernel>) -> Self {
+        let shortcuts = self.shortcuts.as_ref().map(|shortcuts| shortcuts.fork());
+        Self { shortcuts, ..Self::new(kernel, Access::Shared) }
     }
 
     /// Takes one batch through one stage. After a halt the trail is as it was.
@@ -72,63 +85,78 @@ impl<B: BaseCase> Descent<B> {
     #[inline(always)]
     fn begin_next(&mut self, common: &Common<B>, largest_batch: usize) -> Result<usize, Halt> {
         let depth = self.trail.calls.len() - 1;
-        let Call { level, reach, ref waiting, .. } = self.trail.calls[depth];
+        let Call { goal, ref waiting, .. } = self.trail.calls[depth];
         let taken = waiting.start..waiting.end.min(waiting.start + largest_batch);
         let batch = match self.writer.access {
             Access::Shared => self.trail.claim(&common.store, taken.clone()),
             Access::Exclusive => taken.clone(),
         };
-        let outcome = if batch.is_empty() { Ok(0) } else { self.begin(common, batch.clone(), level, reach) };
+        let outcome = if batch.is_empty() { Ok(Some(0)) } else { self.begin(common, batch.clone(), goal) };
         match outcome {
-            Ok(_) => self.trail.calls[depth].waiting.start = taken.end,
-            Err(_) => self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node)),
+            Ok(Some(_)) => self.trail.calls[depth].waiting.start = taken.end,
+            Ok(None) | Err(_) => self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node)),
         }
-        outcome
+        Ok(outcome?.unwrap_or(FUTURES_PER_LOOK))
     }
 
-    /// The first stage, which for the base case is the only one.
+    /// The first stage, which for the base case is the only one. Says how many futures it found, or `None` if the
+    /// batch is to be begun again.
     #[inline(always)]
-    fn begin(&mut self, common: &Common<B>, batch: Range<usize>, level: u32, reach: Reach) -> Result<usize, Halt> {
+    fn begin(&mut self, common: &Common<B>, batch: Range<usize>, goal: Goal) -> Result<Option<usize>, Halt> {
         let store = &common.store;
         let nodes = self.trail.nodes[batch.clone()].iter();
         self.quarters.clear();
-        match reach {
+        match goal.reach {
             Reach::Full => self.quarters.extend(nodes.map(|&node| store.quarters(node))),
             Reach::Near => self.quarters.extend(nodes.map(|&key| store.quarters(store.quarters(key)[0]))),
         }
-        if level == B::LEVEL {
-            store.reserve(&mut self.writer, 0, batch.len())?;
-            self.quarters.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
-            let generations = common.step.base_generations::<B>(reach);
-            self.base.advance(store, &mut self.writer, &self.quarters, generations, &mut self.joined);
-            return Ok(self.record(store, batch));
+        if goal.is_layered {
+            return self.begin_layered(common, batch, goal);
         }
-
-        self.quarters.as_flattened().iter().for_each(|&quarter| store.prefetch_branch(quarter));
-        let halves = common.step.halves(level, reach);
-        if halves.runs_first {
-            self.split(store, batch, level, halves.second)?;
-        } else {
-            self.crop(store, level)?;
-            self.regroup(common, halves.second)?;
-            self.push_joined(store, batch, level - 1, halves.second);
+        if goal.level > B::LEVEL {
+            self.divide(common, batch, goal)?;
+            return Ok(Some(0));
         }
-        Ok(0)
+        store.reserve(&mut self.writer, 0, batch.len())?;
+        self.quarters.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
+        let generations = common.step.base_generations::<B>(goal.reach);
+        self.base.advance(store, &mut self.writer, &self.quarters, generations, &mut self.joined);
+        Ok(Some(self.record(store, batch)))
     }
 
-    /// Asks for the futures of the nine overlapping squares of each node.
+    /// Asks for the futures of the parts of a batch, given its `quarters`.
     #[inline(always)]
-    fn split(&mut self, store: &Store<B::Part>, batch: Range<usize>, level: u32, second: Reach) -> Result<(), Halt> {
+    pub fn divide(&mut self, common: &Common<B>, batch: Range<usize>, goal: Goal) -> Result<(), Halt> {
+        let store = &common.store;
+        self.quarters.as_flattened().iter().for_each(|&quarter| store.prefetch_branch(quarter));
+        let halves = common.step.halves(goal.level, goal.reach);
+        let (reach, sequel) = if halves.runs_first {
+            self.split(store)?;
+            (Reach::Full, Sequel::Regroup(halves.second))
+        } else {
+            self.crop(store, goal.level)?;
+            self.regroup(store)?;
+            (halves.second, Sequel::Finish)
+        };
+        let goal = Goal { level: goal.level - 1, reach, ..goal };
+        self.make_keys(common, goal)?;
+        self.trail.push(store, &self.joined, goal, batch, sequel);
+        Ok(())
+    }
+
+    /// Leaves the nine overlapping squares of each node in `joined`.
+    #[inline(always)]
+    fn split(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
         self.squares.clear();
         for &quarters in &self.quarters {
             self.squares.extend_from_slice(&straddling(store, quarters));
         }
         self.join_squares(store)?;
-        let first = self.trail.nodes.len();
+        self.futures.clear();
         for (&corners, &five) in self.quarters.iter().zip(self.joined.as_chunks().0) {
-            self.trail.nodes.extend_from_slice(&nine_of(corners, five));
+            self.futures.extend_from_slice(&nine_of(corners, five));
         }
-        self.trail.push(store, first, level - 1, Reach::Full, batch, Sequel::Regroup(second));
+        std::mem::swap(&mut self.futures, &mut self.joined);
         Ok(())
     }
 
@@ -166,37 +194,52 @@ impl<B: BaseCase> Descent<B> {
             return Ok(0);
         }
 
-        let batch = call.batch.clone();
-        let level = call.level;
-        match call.sequel {
+        let Call { goal, ref batch, sequel, .. } = *call;
+        let batch = batch.clone();
+        if goal.is_layered {
+            self.unpair_futures(store);
+        }
+        match sequel {
             Sequel::Regroup(reach) => {
-                self.regroup(common, reach)?;
+                let goal = Goal { reach, ..goal };
+                self.regroup(store)?;
+                self.make_keys(common, goal)?;
                 self.trail.pop();
-                self.push_joined(store, batch, level, reach);
-                Ok(0)
+                self.trail.push(store, &self.joined, goal, batch, Sequel::Finish);
+                return Ok(0);
             }
             Sequel::Finish => {
-                store.reserve(&mut self.writer, batch.len(), 0)?;
-                store.join_all(&mut self.writer, self.futures.as_chunks().0, &mut self.joined);
-                self.trail.pop();
-                Ok(self.record(store, batch))
+                let squares = self.futures.as_chunks().0;
+                store.reserve(&mut self.writer, squares.len(), 0)?;
+                store.join_all(&mut self.writer, squares, &mut self.joined);
+                if goal.is_layered {
+                    self.pair_joined(store)?;
+                }
             }
-            Sequel::Return => {
-                self.trail.pop();
-                Ok(0)
-            }
+            Sequel::Relayer => self.relayer_futures(store)?,
+            Sequel::Return => {}
         }
+        self.trail.pop();
+        Ok(self.record(store, batch))
     }
 
-    /// From each nine of `futures`, leaves four squares in `joined`, or their keys.
+    /// From each nine of `futures`, leaves four squares in `joined`.
     #[inline(always)]
-    fn regroup(&mut self, common: &Common<B>, reach: Reach) -> Result<(), Halt> {
+    fn regroup(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
         self.squares.clear();
         for &nine in self.futures.as_chunks().0 {
             self.squares.extend_from_slice(&four_of(nine));
         }
-        self.join_squares(&common.store)?;
-        if reach == Reach::Near {
+        self.join_squares(store)
+    }
+
+    /// Replaces the squares in `joined` by the nodes that remember the wanted futures, if those are others.
+    #[inline(always)]
+    pub fn make_keys(&mut self, common: &Common<B>, goal: Goal) -> Result<(), Halt> {
+        if goal.is_layered {
+            self.pair_joined(&common.store)?;
+        }
+        if goal.reach == Reach::Near {
             self.squares.clear();
             self.squares.extend(self.joined.iter().map(|&node| common.step.key(node)));
             self.join_squares(&common.store)?;
@@ -204,16 +247,8 @@ impl<B: BaseCase> Descent<B> {
         Ok(())
     }
 
-    /// Asks for the futures that make up the batch's own.
     #[inline(always)]
-    fn push_joined(&mut self, store: &Store<B::Part>, batch: Range<usize>, level: u32, reach: Reach) {
-        let first = self.trail.nodes.len();
-        self.trail.nodes.extend_from_slice(&self.joined);
-        self.trail.push(store, first, level, reach, batch, Sequel::Finish);
-    }
-
-    #[inline(always)]
-    fn join_squares(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
+    pub fn join_squares(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
         store.reserve(&mut self.writer, self.squares.len(), 0)?;
         store.join_all(&mut self.writer, &self.squares, &mut self.joined);
         Ok(())
@@ -222,9 +257,9 @@ impl<B: BaseCase> Descent<B> {
     /// Has a batch remember `joined` as its futures, and says how many they are.
     #[inline(always)]
     fn record(&self, store: &Store<B::Part>, batch: Range<usize>) -> usize {
-        for (&node, &future) in self.trail.nodes[batch].iter().zip(&self.joined) {
+        for (&node, &future) in self.trail.nodes[batch.clone()].iter().zip(&self.joined) {
             store.set_future(node, future);
         }
-        self.joined.len()
+        batch.len()
     }
 }

@@ -10,7 +10,7 @@ use super::shared::Padded;
 use super::store::Halt;
 use super::trail::Loan;
 
-/// Stands for no level.
+/// Stands for no rank.
 const NONE: u32 = 0;
 /// Waking a thread takes as long as hundreds of futures, so an idle one first spins for about half a millisecond.
 const SPINS_BEFORE_NAPS: usize = 20_000;
@@ -22,9 +22,9 @@ const NAP: Duration = Duration::from_micros(100);
 #[derive(Default)]
 pub(super) struct Exchange {
     offer: Padded<Mutex<Option<Loan>>>,
-    offered_level: Padded<AtomicU32>,
+    offered_rank: Padded<AtomicU32>,
     /// The highest that an idle thread could take. Each keeps raising it to its own.
-    wanted_level: Padded<AtomicU32>,
+    wanted_rank: Padded<AtomicU32>,
     halt: OnceLock<Halt>,
 }
 
@@ -40,46 +40,46 @@ impl Exchange {
     }
 
     pub fn are_all_busy(&self) -> bool {
-        self.wanted_level.0.load(Relaxed) == NONE
+        self.wanted_rank.0.load(Relaxed) == NONE
     }
 
-    /// The highest level of a loan that would be taken, if none such is on offer.
+    /// The highest rank of a loan that would be taken, if none such is on offer.
     #[inline(always)]
     pub fn demand(&self) -> Option<u32> {
-        let wanted = self.wanted_level.0.load(Relaxed);
+        let wanted = self.wanted_rank.0.load(Relaxed);
         if wanted == NONE {
             return None;
         }
-        let offered = self.offered_level.0.load(Relaxed);
+        let offered = self.offered_rank.0.load(Relaxed);
         (offered == NONE || offered > wanted).then_some(wanted)
     }
 
     /// A loan that nobody takes is not lost, since its lender looks again at all the parts that it needs.
     pub fn offer(&self, loan: Loan) {
         if let Ok(mut offer) = self.offer.0.lock() {
-            self.offered_level.0.store(loan.level, Relaxed);
+            self.offered_rank.0.store(loan.goal.rank(), Relaxed);
             *offer = Some(loan);
         }
     }
 
-    /// Takes the loan on offer if it is of no higher level than this, and otherwise asks for one that is.
+    /// Takes the loan on offer if it is of no higher rank than this, and otherwise asks for one that is.
     pub fn borrow(&self, highest: u32) -> Option<Loan> {
-        if (NONE + 1..=highest).contains(&self.offered_level.0.load(Relaxed))
+        if (NONE + 1..=highest).contains(&self.offered_rank.0.load(Relaxed))
             && let Ok(mut offer) = self.offer.0.try_lock()
-            && let Some(loan) = offer.take_if(|loan| loan.level <= highest)
+            && let Some(loan) = offer.take_if(|loan| loan.goal.rank() <= highest)
         {
             self.withdraw_demand();
-            self.offered_level.0.store(NONE, Relaxed);
+            self.offered_rank.0.store(NONE, Relaxed);
             return Some(loan);
         }
-        if self.wanted_level.0.load(Relaxed) < highest {
-            self.wanted_level.0.store(highest, Relaxed);
+        if self.wanted_rank.0.load(Relaxed) < highest {
+            self.wanted_rank.0.store(highest, Relaxed);
         }
         None
     }
 
     pub fn withdraw_demand(&self) {
-        self.wanted_level.0.store(NONE, Relaxed);
+        self.wanted_rank.0.store(NONE, Relaxed);
     }
 
     /// Lets a moment pass between two of a thread's tries, and more once there have been many.

@@ -8,9 +8,11 @@ use super::LOWEST_ROOT_LEVEL;
 use super::base::BaseCase;
 use super::crew::Crew;
 use super::descent::Common;
+use super::layers::{Layers, Shortcuts};
 use super::squares::middle_quarters;
 use super::step::{Reach, Step};
 use super::store::{EMPTY, Halt, Id, Store};
+use super::trail::Goal;
 use crate::engine::Control;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
@@ -19,8 +21,7 @@ use crate::error::Result;
 ///
 /// After `Halt::Full`, call `grow` or `collect` and ask again. After any halt the work goes on where it stopped.
 pub(in crate::engine) struct Forest<B: BaseCase> {
-    /// Helpers hold it too, until they are dismissed.
-    pub(super) common: Arc<Common<B>>,
+    pub(super) common: Common<B>,
     pub(super) crew: Crew<B>,
     /// Room for the answer of the base case.
     middles: Vec<Id>,
@@ -29,7 +30,7 @@ pub(in crate::engine) struct Forest<B: BaseCase> {
 impl<B: BaseCase> Forest<B> {
     pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
         let store = Store::new(B::parts_per_leaf(kernel.planes))?;
-        let common = Arc::new(Common { kernel, store, step: Step::default() });
+        let common = Common { kernel, store, step: Step::default() };
         Ok(Self { crew: Crew::new(&common, threads), common, middles: Vec::new() })
     }
 
@@ -43,21 +44,13 @@ impl<B: BaseCase> Forest<B> {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, node: Id) -> &[B::Part] {
-        self.common.store.leaf(node)
-    }
-
-    #[inline(always)]
     pub fn join(&mut self, quarters: [Id; 4]) -> Result<Id, Halt> {
         self.common.store.join(&mut self.crew.leader.writer, quarters)
     }
 
-    pub fn add_leaf(&mut self, parts: &[B::Part]) -> Result<Id, Halt> {
-        self.common.store.add_leaf(&mut self.crew.leader.writer, parts)
-    }
-
     /// The middle of a square as it is now.
-    pub fn middle(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Halt> {
+    pub fn middle(&mut self, node: Id, level: u32) -> Result<Id, Halt> {
+        let quarters = self.quarters(node);
         if level > B::LEVEL {
             return self.join(middle_quarters(&self.common.store, quarters));
         }
@@ -89,46 +82,49 @@ impl<B: BaseCase> Forest<B> {
         border == [EMPTY; 12]
     }
 
-    /// Replaces each node by its future, which is its middle after 2^(level - 2) generations, or by its near future.
-    /// Helpers then wait for more work, until `pause` or `end_step`.
-    pub fn advance(&mut self, nodes: &mut [Id], level: u32, reach: Reach, control: &Control) -> Result<(), Halt> {
-        if reach == Reach::Near {
-            for node in &mut *nodes {
-                *node = self.join(self.common.step.key(*node))?;
-            }
-        }
-        // What was left unfinished is as a rule the very same work.
-        self.crew.run(&self.common, control)?;
-        self.crew.leader.trail.request(&self.common.store, nodes, level, reach);
-        self.crew.run(&self.common, control)?;
-        for node in nodes {
-            *node = self.common.store.future(*node);
-        }
-        Ok(())
+    /// The middle of a square after the step.
+    pub fn advanced(&mut self, node: Id, level: u32, control: &Control) -> Result<Id, Halt> {
+        self.near_future(node, Goal { level, reach: Reach::Near, is_layered: false }, control)
     }
 
-    /// Says how far ahead near futures lie. A change drops the unfinished work.
+    /// The same, for a forest that has been given shortcuts.
+    pub fn advanced_layers(&mut self, square: Layers, level: u32, control: &Control) -> Result<Layers, Halt> {
+        let pair = self.join(square.pair())?;
+        let future = self.near_future(pair, Goal { level, reach: Reach::Near, is_layered: true }, control)?;
+        Ok(Layers::of_pair(self.quarters(future)))
+    }
+
+    fn near_future(&mut self, node: Id, goal: Goal, control: &Control) -> Result<Id, Halt> {
+        let key = self.join(self.common.step.key(node))?;
+        // What was left unfinished is as a rule the very same work.
+        self.crew.run(&self.common, control)?;
+        self.crew.leader.trail.request(&self.common.store, &[key], goal);
+        self.crew.run(&self.common, control)?;
+        self.end_step();
+        Ok(self.common.store.future(key))
+    }
+
+    /// Replaces any that it had.
+    pub fn set_shortcuts(&mut self, shortcuts: Box<dyn Shortcuts<B::Part>>) {
+        self.crew.set_shortcuts(shortcuts);
+    }
+
+    /// Says how many generations the step has. A change drops the unfinished work.
     pub fn set_step(&mut self, generations: &BigUint) {
         if self.common.step.generations() != generations {
             self.end_step();
-            self.common_alone().0.step.change_to(generations);
+            self.common.step.change_to(generations);
         }
     }
 
-    /// Lets the helpers go, and drops any unfinished work.
+    /// Shares even the least work, so that small patterns put the threads to the test.
+    #[cfg(test)]
+    pub fn share_eagerly(&mut self) {
+        self.crew.futures_before_help = 0;
+    }
+
+    /// Drops any unfinished work.
     pub fn end_step(&mut self) {
         self.crew.end_step(&self.common);
-    }
-
-    /// Lets the helpers go, and keeps the unfinished work.
-    pub fn pause(&mut self) {
-        self.crew.dismiss_helpers();
-    }
-
-    /// What threads share, to be changed, and the crew, whose leader then holds all unused numbers.
-    pub(super) fn common_alone(&mut self) -> (&mut Common<B>, &mut Crew<B>) {
-        self.pause();
-        let common = Arc::get_mut(&mut self.common).expect("the helpers have ended");
-        (common, &mut self.crew)
     }
 }

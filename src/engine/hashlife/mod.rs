@@ -3,7 +3,7 @@
 //! A thread takes batches of nodes through the stages of Gosper's recursion (`descent`, `step`), keeps its place in a
 //! `trail`, and lends nodes to threads that have none (`crew`, `team`). The size of a leaf suits the kernel that advances
 //! it (`base`). When the store is full, all threads stop between two stages. It then grows or collects its garbage
-//! (`collect`), and they go on from there.
+//! (`collect`), and they go on from there. StreamLife adds its shortcuts to the same recursion (`layers`).
 
 mod arena;
 mod base;
@@ -16,8 +16,10 @@ mod descent;
 mod exchange;
 mod forest;
 mod index;
+mod layers;
 mod marks;
 mod measure;
+mod nodes;
 mod pace;
 mod parallel;
 mod shared;
@@ -45,9 +47,11 @@ pub(super) use base::BaseCase;
 pub(super) use bit_base::BitBase;
 pub(super) use byte_base::ByteBase;
 pub(super) use forest::Forest;
+pub(super) use layers::{Layers, Query, Route, Shortcuts};
+pub(super) use nodes::Nodes;
 use pace::Pace;
 pub(super) use pace::is_hopeless;
-pub(super) use squares::four_of;
+pub(super) use shared::Padded;
 pub(super) use step::Reach;
 pub(super) use store::{EMPTY, Halt, Id, Part};
 
@@ -128,11 +132,10 @@ impl<B: BaseCase> HashLife<B> {
         for _ in self.root.level..roomy_level {
             node = self.forest.padded(node)?;
         }
-        self.forest.advance(std::slice::from_mut(&mut node), roomy_level, Reach::Near, control)?;
-        self.forest.end_step();
+        node = self.forest.advanced(node, roomy_level, control)?;
         let mut level = roomy_level - 1;
         while self.forest.is_padded(node, level) {
-            node = self.forest.middle(self.forest.quarters(node), level)?;
+            node = self.forest.middle(node, level)?;
             level -= 1;
         }
         Ok(Root { node, level, ..self.root })

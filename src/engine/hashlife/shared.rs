@@ -128,4 +128,4 @@ impl Access {
 /// A value in cache lines of its own, so that writing it does not slow the threads that read its neighbours.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Padded<T>(pub T);
+pub(in crate::engine) struct Padded<T>(pub T);

@@ -25,7 +25,7 @@ pub(super) fn nine_of<T>([nw, ne, sw, se]: [T; 4], [north, west, middle, east, s
 
 /// The four squares of 2 × 2 among 3 × 3.
 #[inline(always)]
-pub(in crate::engine) fn four_of<T: Copy>([nw, n, ne, w, middle, e, sw, s, se]: [T; 9]) -> [[T; 4]; 4] {
+pub(super) fn four_of<T: Copy>([nw, n, ne, w, middle, e, sw, s, se]: [T; 9]) -> [[T; 4]; 4] {
     [[nw, n, w, middle], [n, ne, middle, e], [w, middle, sw, s], [middle, e, s, se]]
 }
 

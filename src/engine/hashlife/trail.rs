@@ -10,23 +10,41 @@ use super::store::{CLAIMED, EMPTY, Id, LeafPart, Store, UNKNOWN};
 const PLACES: usize = 4096;
 
 /// What happens once the futures of a call's parts are known.
+#[derive(Clone, Copy)]
 pub(super) enum Sequel {
     /// Each nine make four squares, whose futures of this reach are wanted next.
     Regroup(Reach),
     /// Each four make the future of a node of the batch.
     Finish,
+    /// Each is that of a layered square of the batch, whose layers were merged.
+    Relayer,
     /// They were asked for from outside, or borrowed.
     Return,
 }
 
-/// One call of the recursion, for the futures of some nodes of one level. The ranges are places in `Trail::nodes`.
-pub(super) struct Call {
+/// Which futures of which squares are wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
     pub level: u32,
     pub reach: Reach,
+    /// Whether the nodes are pairs of layers.
+    pub is_layered: bool,
+}
+
+impl Goal {
+    /// A future is found from others of lower rank.
+    pub fn rank(self) -> u32 {
+        2 * self.level + u32::from(self.is_layered)
+    }
+}
+
+/// One call of the recursion, for the futures of some nodes. The ranges are places in `Trail::nodes`.
+pub(super) struct Call {
+    pub goal: Goal,
     pub parts: Range<usize>,
     /// The distinct parts that nobody has begun on.
     pub waiting: Range<usize>,
-    /// The nodes one level up that these are the parts of.
+    /// The nodes that these are the parts of.
     pub batch: Range<usize>,
     pub sequel: Sequel,
     /// A part whose future another thread has claimed, or else `EMPTY`.
@@ -36,11 +54,10 @@ pub(super) struct Call {
 /// Nodes whose futures one thread finds for another.
 pub(super) struct Loan {
     pub nodes: Vec<Id>,
-    pub level: u32,
-    pub reach: Reach,
+    pub goal: Goal,
 }
 
-/// The calls, from the highest level down.
+/// The calls, from the highest rank down.
 pub(super) struct Trail {
     pub calls: Vec<Call>,
     /// Each call's parts, and then those of them whose futures were unknown.
@@ -67,10 +84,8 @@ impl Trail {
     }
 
     /// Begins on some futures, ahead of any other work.
-    pub fn request(&mut self, store: &Store<impl LeafPart>, nodes: &[Id], level: u32, reach: Reach) {
-        let first = self.nodes.len();
-        self.nodes.extend_from_slice(nodes);
-        self.push(store, first, level, reach, 0..0, Sequel::Return);
+    pub fn request(&mut self, store: &Store<impl LeafPart>, nodes: &[Id], goal: Goal) {
+        self.push(store, nodes, goal, 0..0, Sequel::Return);
     }
 
     /// Whether the last call has to wait for another thread.
@@ -101,20 +116,21 @@ impl Trail {
         places.start..end
     }
 
-    /// Adds a call whose parts are the nodes from `first` on.
+    /// Adds a call for the futures of a batch's parts.
     #[inline(always)]
     pub fn push(
         &mut self,
         store: &Store<impl LeafPart>,
-        first: usize,
-        level: u32,
-        reach: Reach,
+        parts: &[Id],
+        goal: Goal,
         batch: Range<usize>,
         sequel: Sequel,
     ) {
+        let first = self.nodes.len();
+        self.nodes.extend_from_slice(parts);
         let parts = first..self.nodes.len();
         let waiting = self.list_unknown(store, parts.clone());
-        self.calls.push(Call { level, reach, parts, waiting, batch, sequel, awaited: EMPTY });
+        self.calls.push(Call { goal, parts, waiting, batch, sequel, awaited: EMPTY });
     }
 
     /// Drops the last call.
@@ -148,7 +164,7 @@ impl Trail {
         // Neighbours in the list are neighbours in space, so each half has few of the other's parts.
         let lent = call.waiting.start + call.waiting.len() / 2..call.waiting.end;
         call.waiting.end = lent.start;
-        Some(Loan { nodes: self.nodes[lent].to_vec(), level: call.level, reach: call.reach })
+        Some(Loan { nodes: self.nodes[lent].to_vec(), goal: call.goal })
     }
 }
 

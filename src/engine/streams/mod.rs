@@ -5,14 +5,14 @@
 //! cannot meet (`lanes.rs` has the proof). Here a stream is not even computed: its future is a part of its tree,
 //! further along. All else is merged into small squares for HashLife.
 
-mod futures;
+mod flight;
 mod hint;
 mod lanes;
+mod scout;
+mod shelf;
 mod sort;
 mod squares;
-mod step;
 mod survey;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -21,20 +21,20 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::hashlife::{self, BitBase, Forest, Halt, LOWEST_ROOT_LEVEL, Root};
+use super::hashlife::{self, BitBase, Forest, Halt, LOWEST_ROOT_LEVEL, Layers, Root};
 use super::kernel::Kernel;
 use super::{Control, Engine};
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::Rule;
-use futures::longest_step;
+use flight::{Flights, LOW_BASE_LEVEL};
 pub(super) use hint::suits;
-use step::{Step, Stop};
-use tables::{Layers, Tables};
+use traffic::Survey;
 
-/// The tables may take one part in this many of the cap, and three while they double. The forest has the rest.
-const TABLE_SHARE: usize = 8;
+/// In eighths of the cap. The survey may have grown by one more before it is seen to be full.
+const FOREST_SHARE: usize = 5;
+const SURVEY_SHARE: usize = 2;
 /// Past this much, garbage is collected before the forest grows, even though the cap is far away.
 const COMFORTABLE_BYTES: usize = 1 << 30;
 const SHORTEST_FIRST_STRIDE: u64 = 1 << 8;
@@ -62,10 +62,12 @@ impl Roots {
 
 /// The engine.
 pub(super) struct StreamLife {
+    kernel: Arc<Kernel>,
     forest: Forest<BitBase>,
-    tables: Tables,
+    survey: Arc<Survey>,
     roots: Roots,
-    /// The longest next step. As in HashLife, it grows with the distance covered.
+    /// The longest next step. As in HashLife, it grows with the distance covered. It is a power of two, since only whole
+    /// futures have the shortcut.
     stride: BigUint,
     covered: BigUint,
     /// Whether garbage has been collected for the step that is under way.
@@ -79,43 +81,64 @@ impl StreamLife {
     pub const NAME: &str = "streamlife";
 
     pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
-        Ok(Self {
+        let mut engine = Self {
             forest: Forest::new(kernel.clone(), threads)?,
-            tables: Tables::new(kernel),
+            kernel,
+            survey: Arc::default(),
             roots: Roots { layers: Layers::EMPTY, level: LOWEST_ROOT_LEVEL, centre: (0, 0) },
             stride: SHORTEST_FIRST_STRIDE.into(),
             covered: BigUint::ZERO,
             has_collected: false,
             collections: 0,
             travelled: BigUint::ZERO,
-        })
+        };
+        engine.forget_survey(0);
+        Ok(engine)
+    }
+
+    /// Starts a new survey, which has seen so many close passes.
+    fn forget_survey(&mut self, close_passes: usize) {
+        self.survey = Arc::default();
+        self.survey.add_close_passes(close_passes);
+        self.forest.set_shortcuts(Flights::boxed(self.kernel.clone(), self.survey.clone()));
     }
 
     /// The pattern after a step, or `None` if memory filled up on the way.
     fn advanced(&mut self, generations: &BigUint, control: &Control) -> Result<Option<Roots>> {
-        let most_table_bytes = control.memory / TABLE_SHARE;
+        self.survey.limit_to(control.memory / 8 * SURVEY_SHARE);
         let control = &forest_share(control);
-        self.tables.set_step(generations);
-        self.forest.set_step(generations);
         loop {
-            let mut step = Step::new(&mut self.forest, &mut self.tables, most_table_bytes, control);
-            let outcome = step.advance(self.roots.layers, self.roots.level);
-            self.forest.pause();
-            match outcome {
-                Ok((layers, level)) => {
-                    self.forest.end_step();
-                    return Ok(Some(Roots { layers, level, ..self.roots }));
-                }
-                Err(Stop::Forest(Halt::Stopped)) => return Err(Error::cancelled()),
-                Err(Stop::TablesFull) => return Ok(None),
-                Err(Stop::Forest(Halt::Full(part))) => {
+            match self.attempt(generations, control) {
+                Ok(roots) => return Ok(Some(roots)),
+                Err(Halt::Stopped) => return Err(Error::cancelled()),
+                Err(Halt::Full(part)) => {
                     let may_grow = self.has_collected || self.bytes() < COMFORTABLE_BYTES;
-                    if !may_grow || !self.forest.grow(part, control)? {
+                    if self.survey.is_full() || !may_grow || !self.forest.grow(part, control)? {
                         return Ok(None);
                     }
                 }
             }
         }
+    }
+
+    fn attempt(&mut self, generations: &BigUint, control: &Control) -> Result<Roots, Halt> {
+        let forest = &mut self.forest;
+        forest.set_step(generations);
+        let Roots { mut layers, level, centre } = self.roots;
+        // With this much space around it, nothing can leave the middle of the root during the step.
+        let roomy_level = (level + 2).max(generations.bits() as u32 + 3).max(LOW_BASE_LEVEL);
+        for _ in level..roomy_level {
+            layers = Layers { main: forest.padded(layers.main)?, backward: forest.padded(layers.backward)? };
+        }
+        layers = forest.advanced_layers(layers, roomy_level, control)?;
+        let mut level = roomy_level - 1;
+        while level > LOW_BASE_LEVEL && forest.is_padded(layers.main, level) && forest.is_padded(layers.backward, level)
+        {
+            layers =
+                Layers { main: forest.middle(layers.main, level)?, backward: forest.middle(layers.backward, level)? };
+            level -= 1;
+        }
+        Ok(Roots { layers, level, centre })
     }
 
     /// Collects garbage for a step. If that has been tried, the step is shortened too, so that it holds less at once.
@@ -125,11 +148,11 @@ impl StreamLife {
                 self.has_collected = false;
                 return Err(control.out_of_memory());
             }
-            self.stride = (generations >> 2u8).max(1u8.into());
+            self.stride = power_of_two_within(&(generations >> 2u8));
             self.covered = BigUint::ZERO;
             self.forest.end_step();
         }
-        self.tables.forget();
+        self.forget_survey(self.survey.close_passes());
         let Layers { main, backward } = self.roots.layers;
         self.forest.collect(&[main, backward], !self.has_collected, control)?;
         self.has_collected = true;
@@ -138,14 +161,18 @@ impl StreamLife {
 }
 
 fn forest_share<'a>(control: &Control<'a>) -> Control<'a> {
-    Control { memory: control.memory / TABLE_SHARE * (TABLE_SHARE - 3), ..*control }
+    Control { memory: control.memory / 8 * FOREST_SHARE, ..*control }
+}
+
+/// At least one.
+fn power_of_two_within(most: &BigUint) -> BigUint {
+    BigUint::from(1u8) << most.bits().saturating_sub(1)
 }
 
 impl Engine for StreamLife {
     fn load(&mut self, cells: &Cells, _odd: bool, control: &Control) -> Result<()> {
         // Importing may collect garbage.
-        self.tables.forget();
-        self.tables.close_passes = 0;
+        self.forget_survey(0);
         self.roots.layers = Layers::EMPTY;
         let root = self.forest.import(cells, &forest_share(control)).map_err(|error| match error.kind() {
             // It would name only the forest's share of the cap.
@@ -154,7 +181,8 @@ impl Engine for StreamLife {
         })?;
         self.roots = Roots { layers: Layers::unsorted(root.node), level: root.level, centre: root.centre };
         // However short a step is, it moves every glider. For so many generations that is not most of its cost.
-        self.stride = cells.occupied().leaves().clamp(SHORTEST_FIRST_STRIDE, LONGEST_FIRST_STRIDE).into();
+        let leaves = cells.occupied().leaves();
+        self.stride = power_of_two_within(&leaves.clamp(SHORTEST_FIRST_STRIDE, LONGEST_FIRST_STRIDE).into());
         self.covered = BigUint::ZERO;
         self.has_collected = false;
         self.collections = 0;
@@ -165,7 +193,7 @@ impl Engine for StreamLife {
     fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
         control.poll()?;
         loop {
-            let generations = longest_step(wanted.min(&self.stride));
+            let generations = wanted.min(&self.stride).clone();
             let Some(roots) = self.advanced(&generations, control)? else {
                 self.collections += 1;
                 if hashlife::is_hopeless(self.collections, &(&self.travelled + &generations), wanted) {
@@ -182,7 +210,7 @@ impl Engine for StreamLife {
             self.covered += &generations;
             self.travelled += &generations;
             if self.covered > self.stride {
-                self.stride = self.covered.clone();
+                self.stride = power_of_two_within(&self.covered);
             }
             return Ok(generations);
         }
@@ -202,7 +230,7 @@ impl Engine for StreamLife {
     }
 
     fn bytes(&self) -> usize {
-        self.forest.bytes() + self.tables.bytes()
+        self.forest.bytes() + self.survey.bytes()
     }
 
     fn name(&self) -> &'static str {

@@ -1,14 +1,23 @@
 //! Puts the cells of a square in flight on their proper layers, by their lanes.
 
 use super::lanes::{Axis, Band, WINDOW_LEVEL, Way};
-use super::step::{Step, Stop};
-use super::tables::{Layers, Sorting};
-use crate::engine::hashlife::{EMPTY, Id};
+use super::scout::{Scout, Stop};
+use crate::engine::hashlife::{EMPTY, Id, Layers};
 use crate::pattern::node::{LEAF_SIDE, Rows};
 use crate::pattern::set_bits;
 
 /// Spaceships that share a square of this level pass close to each other.
 const CLOSE_LEVEL: u32 = 8;
+
+/// A node in flight, and which of its bands belong on the backward layer. It takes a larger square to tell that for the
+/// bands that only graze the node.
+#[derive(Clone, Copy)]
+struct Sorting {
+    node: Id,
+    axis: Axis,
+    /// A bit for each band.
+    backward: u64,
+}
 
 fn marks(bands: &[Band], is_marked: impl Fn(Band) -> bool) -> u64 {
     bands.iter().enumerate().map(|(index, &band)| u64::from(is_marked(band)) << index).sum()
@@ -32,12 +41,12 @@ fn partition(rows: &Rows, axis: Axis, is_chosen: impl Fn(i64) -> bool) -> (Rows,
     (chosen, others)
 }
 
-impl Step<'_> {
+impl Scout<'_> {
     /// The layers of a node that is not empty, and the axis along which they fly. `None` if it is not in flight.
     pub fn sorted(&mut self, node: Id, level: u32) -> Result<Option<(Layers, Axis)>, Stop> {
         let traffic = self.traffic(node, level)?;
-        let Some(&Band { axis, .. }) = self.tables.survey.bands(traffic).first() else { return Ok(None) };
-        let bands = self.tables.survey.bands_along(traffic, axis);
+        let Some(&Band { axis, .. }) = self.survey.bands(traffic).first() else { return Ok(None) };
+        let bands = self.survey.bands_along(traffic, axis);
         let are_all_backward = bands.iter().all(|band| band.flies(Way::Backward));
         let backward = marks(bands, |band| are_all_backward || !band.flies(Way::Forward));
         Ok(Some((self.split(Sorting { node, axis, backward }, level)?, axis)))
@@ -49,40 +58,43 @@ impl Step<'_> {
             return Ok(Layers::unsorted(node));
         }
         let traffic = self.traffic(node, level)?;
-        if backward.count_ones() as usize == self.tables.survey.bands_along(traffic, axis).len() {
+        if backward.count_ones() as usize == self.survey.bands_along(traffic, axis).len() {
             return Ok(Layers { main: EMPTY, backward: node });
         }
-        if let Some(&known) = self.tables.sorted.get(&sorting) {
+        let key = self.nodes.key(node, (axis as u128) << u64::BITS | u128::from(backward))?;
+        if let Some(known) = self.nodes.recall(key) {
             return Ok(known);
         }
-        self.poll()?;
+        self.count_square()?;
         let mut quarters = [Layers::EMPTY; 4];
         for (index, quarter) in quarters.iter_mut().enumerate() {
             *quarter = self.split_quarter(sorting, level, index)?;
         }
         let layers = self.join_layers(quarters)?;
-        self.tables.sorted.insert(sorting, layers);
-        self.tables.close_passes += usize::from(level == CLOSE_LEVEL);
+        self.nodes.remember(key, layers)?;
+        if level == CLOSE_LEVEL {
+            self.survey.add_close_passes(1);
+        }
         Ok(layers)
     }
 
     fn split_quarter(&mut self, sorting: Sorting, level: u32, index: usize) -> Result<Layers, Stop> {
         let Sorting { node, axis, backward } = sorting;
-        let quarter = self.forest.quarters(node)[index];
+        let quarter = self.nodes.quarters(node)[index];
         if quarter == EMPTY {
             return Ok(Layers::EMPTY);
         }
         let corner = axis.lane(index as i64 % 2, index as i64 / 2) << (level - 1);
         let traffic = self.traffic(node, level)?;
         if level == WINDOW_LEVEL {
-            let bands = self.tables.survey.bands_along(traffic, axis);
-            let rows = &self.forest.leaf(quarter)[0];
+            let bands = self.survey.bands_along(traffic, axis);
+            let rows = &self.nodes.leaf(quarter)[0];
             let (chosen, others) = partition(rows, axis, |lane| holds(bands, backward, corner + lane));
-            return Ok(Layers { main: self.forest.add_leaf(&[others])?, backward: self.forest.add_leaf(&[chosen])? });
+            return Ok(Layers { main: self.nodes.add_leaf(&[others])?, backward: self.nodes.add_leaf(&[chosen])? });
         }
         let inner_traffic = self.traffic(quarter, level - 1)?;
-        let bands = self.tables.survey.bands_along(traffic, axis);
-        let inner_bands = self.tables.survey.bands_along(inner_traffic, axis);
+        let bands = self.survey.bands_along(traffic, axis);
+        let inner_bands = self.survey.bands_along(inner_traffic, axis);
         let backward = marks(inner_bands, |band| holds(bands, backward, corner + band.first));
         self.split(Sorting { node: quarter, axis, backward }, level - 1)
     }

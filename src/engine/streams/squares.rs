@@ -1,11 +1,10 @@
-//! Divides, joins, merges and moves squares.
+//! Joins, merges and moves squares.
 
 use std::array;
 
 use super::lanes::{Axis, Way};
-use super::step::{Step, Stop};
-use super::tables::Layers;
-use crate::engine::hashlife::{EMPTY, Id};
+use super::scout::{Scout, Stop};
+use crate::engine::hashlife::{EMPTY, Id, Layers};
 use crate::pattern::node::LEAF_LEVEL;
 
 /// The quarters of a square's quarters, row by row.
@@ -15,42 +14,20 @@ pub(super) fn square_at(grid: &Grid, column: usize, row: usize) -> [Id; 4] {
     [grid[row][column], grid[row][column + 1], grid[row + 1][column], grid[row + 1][column + 1]]
 }
 
-impl Step<'_> {
+impl Scout<'_> {
     pub fn join_layers(&mut self, quarters: [Layers; 4]) -> Result<Layers, Stop> {
-        let main = self.forest.join(quarters.map(|quarter| quarter.main))?;
-        let backward = self.forest.join(quarters.map(|quarter| quarter.backward))?;
+        let main = self.nodes.join(quarters.map(|quarter| quarter.main))?;
+        let backward = self.nodes.join(quarters.map(|quarter| quarter.backward))?;
         Ok(Layers { main, backward })
     }
 
-    fn quarters_of_layers(&self, layers: Layers) -> [Layers; 4] {
-        Layers::each(self.forest.quarters(layers.main), self.forest.quarters(layers.backward))
-    }
-
-    /// The middle of a square as it is now.
-    pub fn middle(&mut self, square: Layers, level: u32) -> Result<Layers, Stop> {
-        let main = self.forest.middle(self.forest.quarters(square.main), level)?;
-        let backward = self.forest.middle(self.forest.quarters(square.backward), level)?;
-        Ok(Layers { main, backward })
-    }
-
-    /// The overlapping squares of half a node's side, in reading order.
-    pub fn nine_parts(&mut self, node: Id) -> Result<[Id; 9], Stop> {
-        if node == EMPTY {
-            return Ok([EMPTY; 9]);
-        }
-        let quarters = self.forest.quarters(node);
-        let grid = self.grid_of(quarters);
-        let [nw, ne, sw, se] = quarters;
-        let north = self.forest.join(square_at(&grid, 1, 0))?;
-        let west = self.forest.join(square_at(&grid, 0, 1))?;
-        let middle = self.forest.join(square_at(&grid, 1, 1))?;
-        let east = self.forest.join(square_at(&grid, 2, 1))?;
-        let south = self.forest.join(square_at(&grid, 1, 2))?;
-        Ok([nw, north, ne, west, middle, east, sw, south, se])
-    }
-
+    #[inline(always)]
     pub fn grid_of(&self, quarters: [Id; 4]) -> Grid {
-        let [nw, ne, sw, se] = quarters.map(|quarter| self.forest.quarters(quarter));
+        let [nw, ne, sw, se] = quarters;
+        let nw = self.nodes.quarters(nw);
+        let ne = self.nodes.quarters(ne);
+        let sw = self.nodes.quarters(sw);
+        let se = self.nodes.quarters(se);
         [
             [nw[0], nw[1], ne[0], ne[1]],
             [nw[2], nw[3], ne[2], ne[3]],
@@ -68,15 +45,17 @@ impl Step<'_> {
             return Ok(layers.backward);
         }
         if level == LEAF_LEVEL {
-            let main = self.forest.leaf(layers.main)[0];
-            let backward = self.forest.leaf(layers.backward)[0];
-            return Ok(self.forest.add_leaf(&[array::from_fn(|y| main[y] | backward[y])])?);
+            let main = self.nodes.leaf(layers.main)[0];
+            let backward = self.nodes.leaf(layers.backward)[0];
+            return Ok(self.nodes.add_leaf(&[array::from_fn(|y| main[y] | backward[y])])?);
         }
         let mut quarters = [EMPTY; 4];
-        for (merged, quarter) in quarters.iter_mut().zip(self.quarters_of_layers(layers)) {
-            *merged = self.merged(quarter, level - 1)?;
+        let mains = self.nodes.quarters(layers.main);
+        let backwards = self.nodes.quarters(layers.backward);
+        for (index, quarter) in quarters.iter_mut().enumerate() {
+            *quarter = self.merged(Layers { main: mains[index], backward: backwards[index] }, level - 1)?;
         }
-        Ok(self.forest.join(quarters)?)
+        Ok(self.nodes.join(quarters)?)
     }
 
     /// The future of a square whose cells all fly one way. In a quarter of its side in generations, they make a
@@ -84,7 +63,7 @@ impl Step<'_> {
     /// leaves from level 9 up.
     pub fn flown(&mut self, node: Id, axis: Axis, way: Way) -> Result<Id, Stop> {
         let (dx, dy) = axis.stride(way);
-        self.excerpt(self.forest.quarters(node), (4 - dx) as usize, (4 - dy) as usize)
+        self.excerpt(self.nodes.quarters(node), (4 - dx) as usize, (4 - dy) as usize)
     }
 
     /// A square of the size of one of four quarters, whose corner is (x, y) eighths into the first.
@@ -98,6 +77,6 @@ impl Step<'_> {
             let around = square_at(&grid, x / 4 + index % 2, y / 4 + index / 2);
             *quarter = self.excerpt(around, x % 4 * 2, y % 4 * 2)?;
         }
-        Ok(self.forest.join(quarters)?)
+        Ok(self.nodes.join(quarters)?)
     }
 }

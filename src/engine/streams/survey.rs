@@ -1,8 +1,8 @@
 //! Finds out whether a node is in flight, from its quarters and the seams between them.
 
 use super::lanes::WINDOW_LEVEL;
+use super::scout::{Scout, Stop};
 use super::squares::square_at;
-use super::step::{Step, Stop};
 use super::traffic::{Part, Traffic};
 use crate::engine::hashlife::{EMPTY, Id};
 
@@ -19,27 +19,27 @@ enum Seam {
     Horizontal,
 }
 
-impl Step<'_> {
+impl Scout<'_> {
     /// The traffic of a branch that is not empty.
     #[inline(always)]
     pub fn traffic(&mut self, node: Id, level: u32) -> Result<Traffic, Stop> {
-        match self.tables.survey.known(node) {
+        match self.survey.known(node) {
             Some(traffic) => Ok(traffic),
             None => self.survey(node, level),
         }
     }
 
     fn survey(&mut self, node: Id, level: u32) -> Result<Traffic, Stop> {
-        self.poll()?;
-        let quarters = self.forest.quarters(node);
+        self.count_square()?;
+        let quarters = self.nodes.quarters(node);
         if level == WINDOW_LEVEL {
-            return Ok(self.tables.survey.record_window(node, quarters.map(|leaf| &self.forest.leaf(leaf)[0])));
+            return Ok(self.surveyor.record_window(self.survey, node, quarters.map(|leaf| &self.nodes.leaf(leaf)[0])));
         }
         let first = self.parts.len();
         let traffic = if level <= HIGHEST_LEVEL && self.list_parts(quarters, level)? {
-            self.tables.survey.record_sum(node, &self.parts[first..])
+            self.surveyor.record_sum(self.survey, node, &self.parts[first..])
         } else {
-            self.tables.survey.record_not_in_flight(node)
+            self.surveyor.record_not_in_flight(self.survey, node)
         };
         self.parts.truncate(first);
         Ok(traffic)
@@ -64,7 +64,7 @@ impl Step<'_> {
         }
         let traffic = self.traffic(node, level)?;
         self.parts.push(Part { traffic, x, y });
-        Ok(!self.tables.survey.bands(traffic).is_empty())
+        Ok(!self.survey.bands(traffic).is_empty())
     }
 
     /// Covers the centre and some seams of a square with the corner (x, y), through the smaller squares that lie on
@@ -86,7 +86,7 @@ impl Step<'_> {
             let left = x + ((column as i64) << (level - 2));
             let top = y + ((row as i64) << (level - 2));
             let is_in_flight = if level - 1 == WINDOW_LEVEL || level > HIGHEST_WALKED_LEVEL {
-                let node = self.forest.join(square)?;
+                let node = self.nodes.join(square)?;
                 self.list_part(node, level - 1, left, top)?
             } else {
                 self.list_seams(square, level - 1, &[seam], left, top)?

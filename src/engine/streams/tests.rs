@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use web_time::Instant;
 
-use super::futures::MANY_CLOSE_PASSES;
+use super::flight::MANY_CLOSE_PASSES;
 use super::*;
 use crate::engine::tests::{after, on};
 use crate::engine::{EngineKind, Options, SimdLevel};
@@ -28,17 +28,23 @@ fn kernel(rule: Rule) -> Arc<Kernel> {
     Arc::new(Kernel::new(rule, SimdLevel::default()))
 }
 
-fn loaded(start: &Pattern) -> StreamLife {
-    let mut engine = StreamLife::new(kernel(start.rule), 1).unwrap();
+fn loaded(random: &mut Random, start: &Pattern) -> StreamLife {
+    let threads = *[1, 2, 5].choose(random).unwrap();
+    on_threads(start, threads)
+}
+
+fn on_threads(start: &Pattern, threads: usize) -> StreamLife {
+    let mut engine = StreamLife::new(kernel(start.rule), threads).unwrap();
+    engine.forest.share_eagerly();
     engine.load(&start.cells, false, &roomy()).unwrap();
     engine
 }
 
 /// With long steps and the low base from the start, so that small patterns take every shortcut.
-fn eager(start: &Pattern) -> StreamLife {
-    let mut engine = loaded(start);
+fn eager(random: &mut Random, start: &Pattern) -> StreamLife {
+    let mut engine = loaded(random, start);
     engine.stride = u64::MAX.into();
-    engine.tables.close_passes = MANY_CLOSE_PASSES;
+    engine.survey.add_close_passes(MANY_CLOSE_PASSES);
     engine
 }
 
@@ -115,7 +121,7 @@ fn streams_that_pass_graze_and_collide_agree_with_the_reference() {
         let offset = random.random_range(-20..=20);
         let streams = ships.choose(random).unwrap().opposed(random, 30, 3, offset);
         let mut expected = placed(random, &streams, rule);
-        let mut engine = eager(&expected);
+        let mut engine = eager(random, &expected);
         for generations in [random.random_range(0..4), 256, random.random_range(257..400)] {
             run(&mut engine, generations, &roomy());
             expected = after(&expected, generations, on(EngineKind::Reference));
@@ -132,7 +138,7 @@ fn two_ships_meet_or_miss_at_every_offset() {
                 let distance = random.random_range(12..20);
                 let pair = ship.opposed(random, distance, 1, offset);
                 let start = placed(random, &pair, Rule::default());
-                let mut engine = eager(&start);
+                let mut engine = eager(random, &start);
                 run(&mut engine, 256, &roomy());
                 assert_holds(&engine, &after(&start, 256u32, on(EngineKind::Tiled)));
             }
@@ -159,7 +165,7 @@ fn long_streams_among_obstacles_and_crossings_agree_with_the_tiles() {
             _ => Cells::default(),
         };
         let mut expected = Pattern::new(cells.overlaid(&obstacle), Rule::default());
-        let mut engines = [eager(&expected), loaded(&expected)];
+        let mut engines = [eager(random, &expected), loaded(random, &expected)];
         for _ in 0..3 {
             let generations = *[1, 37, 1000, 1024, 2048, 2501].choose(random).unwrap();
             expected = after(&expected, generations, on(EngineKind::Tiled));
@@ -181,7 +187,7 @@ fn a_stray_cell_is_seen_wherever_it_lies_among_the_squares() {
         let corner = (beside_seam(), beside_seam());
         let block = Cells::filled(Rect::spanning(corner, (corner.0 + 1, corner.1 + 1)));
         let start = Pattern::new(glider.stream(random, 700, 1).overlaid(&block), Rule::default());
-        let mut engine = eager(&start);
+        let mut engine = eager(random, &start);
         run(&mut engine, 1024, &roomy());
         assert_holds(&engine, &after(&start, 1024u32, on(EngineKind::Tiled)));
     });
@@ -200,7 +206,7 @@ fn any_rule_is_run_exactly_or_refused() {
             return;
         }
         assert_eq!(after(&start, 9u8, on(EngineKind::Streamlife)), after(&start, 9u8, on(EngineKind::Reference)));
-        let mut engine = eager(&start);
+        let mut engine = eager(random, &start);
         run(&mut engine, 256, &roomy());
         assert_holds(&engine, &after(&start, 256u32, on(EngineKind::Tiled)));
     });
@@ -211,7 +217,7 @@ fn any_rule_is_run_exactly_or_refused() {
 fn streams_pass_each_other_without_being_multiplied() {
     for_each_seed(2, |random| {
         let start = long_streams(random, 2000);
-        let mut engine = loaded(&start);
+        let mut engine = loaded(random, &start);
         run(&mut engine, 1 << 50, &roomy());
         assert_eq!(engine.population(), start.population());
         // Each stream has flown 2^48 cells, and they have changed sides.
@@ -226,8 +232,8 @@ fn a_small_cap_changes_nothing_and_a_hopeless_one_is_an_error() {
     for_each_seed(2, |random| {
         let mut expected = long_streams(random, 200);
         expected.cells = expected.cells.overlaid(&random_cells(random, Rect::centred(40, 40), 2));
-        let mut engine = loaded(&expected);
-        let mut unlimited = loaded(&expected);
+        let mut engine = loaded(random, &expected);
+        let mut unlimited = loaded(random, &expected);
         let cap = 4 << 20;
         run(&mut engine, 20_001, &control(cap));
         run(&mut unlimited, 20_001, &roomy());
@@ -235,7 +241,14 @@ fn a_small_cap_changes_nothing_and_a_hopeless_one_is_an_error() {
         assert_holds(&engine, &expected);
         assert!(unlimited.bytes() > cap, "the cap was never felt");
 
-        assert_eq!(engine.step(&1000u32.into(), &control(1 << 10)).unwrap_err().kind(), ErrorKind::Memory);
+        let mut engine = loaded(random, &expected);
+        let error = loop {
+            match engine.step(&(1u64 << 50).into(), &control(1 << 10)) {
+                Ok(generations) => expected = after(&expected, generations, on(EngineKind::Tiled)),
+                Err(error) => break error,
+            }
+        };
+        assert_eq!(error.kind(), ErrorKind::Memory);
         assert_holds(&engine, &expected);
         run(&mut engine, 300, &roomy());
         assert_holds(&engine, &after(&expected, 300u32, on(EngineKind::Tiled)));
@@ -248,9 +261,8 @@ fn the_number_of_threads_changes_nothing() {
         let mut start = long_streams(random, 30);
         start.cells = start.cells.overlaid(&random_cells(random, Rect::centred(250, 250), 2));
         let expected = after(&start, 1300u32, on(EngineKind::Tiled));
-        for threads in [2, 5] {
-            let mut engine = StreamLife::new(kernel(start.rule), threads).unwrap();
-            engine.load(&start.cells, false, &roomy()).unwrap();
+        for threads in [1, 2, 5, 40] {
+            let mut engine = on_threads(&start, threads);
             run(&mut engine, 1300, &roomy());
             assert_holds(&engine, &expected);
         }
@@ -258,10 +270,51 @@ fn the_number_of_threads_changes_nothing() {
 }
 
 #[test]
+fn threads_collect_garbage_under_unfinished_layers() {
+    for_each_seed(1, |random| {
+        let mut start = long_streams(random, 300);
+        start.cells = start.cells.overlaid(&random_cells(random, Rect::centred(700, 700), 2));
+        let mut engine = on_threads(&start, 2);
+        run(&mut engine, 1101, &control(14 << 20));
+        assert!(engine.collections > 0);
+        assert_holds(&engine, &after(&start, 1101u32, on(EngineKind::Tiled)));
+    });
+}
+
+/// Ships on lanes of their own give nearly every square a different list of bands.
+#[test]
+fn a_survey_that_outgrows_its_share_is_dropped() {
+    for_each_seed(2, |random| {
+        let glider = Ship::glider();
+        let mut fleet = Cells::default();
+        for _ in 0..50 {
+            fleet = fleet.overlaid(&glider.stream(random, 0, 20));
+            fleet = fleet.moved(random.random_range(20..40), 0).unwrap();
+        }
+        let start = Pattern::new(fleet, Rule::default());
+        let mut engine = eager(random, &start);
+        engine.survey.limit_to(1 << 12);
+        let full = loop {
+            match engine.attempt(&1024u32.into(), &roomy()) {
+                Err(Halt::Full(part)) if !engine.survey.is_full() => {
+                    assert!(engine.forest.grow(part, &roomy()).unwrap())
+                }
+                outcome => break outcome.err(),
+            }
+        };
+        assert!(matches!(full, Some(Halt::Full(_))));
+        engine.make_room(&1024u32.into(), &roomy()).unwrap();
+        assert_eq!(engine.survey.bytes(), 0);
+        run(&mut engine, 1024, &roomy());
+        assert_holds(&engine, &after(&start, 1024u32, on(EngineKind::Tiled)));
+    });
+}
+
+#[test]
 fn a_step_that_is_stopped_keeps_its_generation_and_gets_on() {
     for_each_seed(2, |random| {
         let start = long_streams(random, 200);
-        let mut engine = eager(&start);
+        let mut engine = eager(random, &start);
         let generations = BigUint::from(4096u32);
         let cancelled = Control { cancel: &AtomicBool::new(true), ..roomy() };
         assert_eq!(engine.step(&generations, &cancelled).unwrap_err().kind(), ErrorKind::Cancelled);
@@ -284,7 +337,7 @@ fn a_step_that_is_stopped_keeps_its_generation_and_gets_on() {
 #[test]
 fn a_ship_cannot_fly_past_the_coordinate_limit() {
     let start = Pattern::new(Ship::glider().phases[0].clone(), Rule::default());
-    let mut engine = eager(&start);
+    let mut engine = on_threads(&start, 1);
     engine.stride = BigUint::from(1u8) << 100;
     assert_eq!(engine.step(&engine.stride.clone(), &roomy()).unwrap_err().kind(), ErrorKind::Limit);
     assert_holds(&engine, &start);

@@ -1,21 +1,25 @@
 //! Remembers which nodes are in flight, and on which lanes.
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
 use super::lanes::{Axis, Band, find_bands, join_bands};
-use crate::engine::hashlife::Id;
+use super::shelf::Shelf;
+use crate::engine::hashlife::{Id, Padded};
 use crate::engine::kernel::{Kernel, Workspace};
 use crate::pattern::node::Rows;
 
 /// A square with more bands than this is a wave and not some streams. It is advanced through its parts.
 const MOST_BANDS: usize = u64::BITS as usize;
-/// The counts of an `Arc`, and the allocator's own.
-const LIST_OVERHEAD: usize = 32;
+/// The counts of an `Arc`, the allocator's own, and an entry in a map that is doubling.
+const LIST_OVERHEAD: usize = 120;
+const SQUARES_PER_WEIGHING: usize = 64;
 
-/// The number of a list of bands. Few lists differ, so each is stored once.
+/// The number of a list of bands. Few lists differ, so a thread stores each once.
 #[derive(Clone, Copy)]
 pub(super) struct Traffic(NonZeroU32);
 
@@ -27,49 +31,64 @@ pub(super) struct Part {
     pub y: i64,
 }
 
-/// The traffic of the branches that have been looked at.
+/// The traffic of the branches that have been looked at, which all threads share. It names nodes, so it is dropped
+/// whenever the forest collects its garbage.
+#[derive(Default)]
 pub(super) struct Survey {
-    kernel: Arc<Kernel>,
-    workspace: Box<Workspace>,
-    /// By the number of the branch.
-    traffic: Vec<Option<Traffic>>,
-    lists: Vec<Arc<[Band]>>,
-    numbers: HashMap<Arc<[Band]>, Traffic>,
-    list_bytes: usize,
-    /// The list that is being made.
-    found: Vec<Band>,
+    /// By the number of the branch. Zero if it is unknown.
+    traffic: Shelf<AtomicU32>,
+    lists: Shelf<OnceLock<Arc<[Band]>>>,
+    most_bytes: AtomicUsize,
+    is_full: AtomicBool,
+    counts: Padded<Counts>,
+}
+
+#[derive(Default)]
+struct Counts {
+    lists: AtomicU32,
+    list_bytes: AtomicUsize,
+    /// The different small squares that have had spaceships flying both ways.
+    close_passes: AtomicUsize,
 }
 
 impl Survey {
-    pub fn new(kernel: Arc<Kernel>) -> Self {
-        Self {
-            kernel,
-            workspace: Workspace::new(),
-            traffic: Vec::new(),
-            lists: Vec::new(),
-            numbers: HashMap::new(),
-            list_bytes: 0,
-            found: Vec::new(),
+    pub fn bytes(&self) -> usize {
+        self.traffic.bytes() + self.lists.bytes() + self.counts.0.list_bytes.load(Relaxed)
+    }
+
+    pub fn limit_to(&self, bytes: usize) {
+        self.most_bytes.store(bytes, Relaxed);
+        self.is_full.store(false, Relaxed);
+        self.weigh();
+    }
+
+    fn weigh(&self) {
+        if self.bytes() > self.most_bytes.load(Relaxed) {
+            self.is_full.store(true, Relaxed);
         }
     }
 
-    pub fn forget(&mut self) {
-        *self = Self::new(self.kernel.clone());
+    pub fn is_full(&self) -> bool {
+        self.is_full.load(Relaxed)
     }
 
-    pub fn bytes(&self) -> usize {
-        let lists = self.lists.capacity() * size_of::<Arc<[Band]>>() + self.list_bytes;
-        self.traffic.capacity() * size_of::<Traffic>() + self.numbers.allocation_size() + lists
+    pub fn close_passes(&self) -> usize {
+        self.counts.0.close_passes.load(Relaxed)
+    }
+
+    pub fn add_close_passes(&self, count: usize) {
+        self.counts.0.close_passes.fetch_add(count, Relaxed);
     }
 
     #[inline(always)]
     pub fn known(&self, node: Id) -> Option<Traffic> {
-        *self.traffic.get(node as usize)?
+        NonZeroU32::new(self.traffic.get(node).load(Acquire)).map(Traffic)
     }
 
     /// In order of axis and lane. A node that is not in flight has none.
+    #[inline(always)]
     pub fn bands(&self, traffic: Traffic) -> &[Band] {
-        &self.lists[traffic.0.get() as usize - 1]
+        self.lists.get(traffic.0.get()).get().expect("a list is stored before its number is")
     }
 
     /// There are none if the node is not in flight along this axis.
@@ -80,52 +99,72 @@ impl Survey {
         &bands[start..start + count]
     }
 
-    pub fn record_window(&mut self, node: Id, leaves: [&Rows; 4]) -> Traffic {
+    fn add_list(&self, list: Arc<[Band]>) -> Traffic {
+        let number = NonZeroU32::MIN.saturating_add(self.counts.0.lists.fetch_add(1, Relaxed));
+        self.counts.0.list_bytes.fetch_add(size_of_val(&*list) + LIST_OVERHEAD, Relaxed);
+        self.lists.get(number.get()).get_or_init(|| list);
+        Traffic(number)
+    }
+}
+
+/// What one thread needs to add to a survey, which is always the same one.
+pub(super) struct Surveyor {
+    kernel: Arc<Kernel>,
+    workspace: Box<Workspace>,
+    numbers: HashMap<Arc<[Band]>, Traffic>,
+    /// The list that is being made.
+    found: Vec<Band>,
+    recorded: usize,
+}
+
+impl Surveyor {
+    pub fn new(kernel: Arc<Kernel>) -> Self {
+        Self { kernel, workspace: Workspace::new(), numbers: HashMap::new(), found: Vec::new(), recorded: 0 }
+    }
+
+    pub fn record_window(&mut self, survey: &Survey, node: Id, leaves: [&Rows; 4]) -> Traffic {
         find_bands(&self.kernel, &mut self.workspace, leaves, &mut self.found);
-        self.record_found(node)
+        self.record_found(survey, node)
     }
 
     /// A square is in flight along the axes that suit all its parts.
-    pub fn record_sum(&mut self, node: Id, parts: &[Part]) -> Traffic {
-        let mut found = std::mem::take(&mut self.found);
-        found.clear();
+    pub fn record_sum(&mut self, survey: &Survey, node: Id, parts: &[Part]) -> Traffic {
+        self.found.clear();
         for axis in Axis::ALL {
-            let start = found.len();
+            let start = self.found.len();
             for part in parts {
-                let bands = self.bands_along(part.traffic, axis);
+                let bands = survey.bands_along(part.traffic, axis);
                 if bands.is_empty() {
-                    found.truncate(start);
+                    self.found.truncate(start);
                     break;
                 }
-                found.extend(bands.iter().map(|band| band.placed_at(part.x, part.y)));
+                self.found.extend(bands.iter().map(|band| band.placed_at(part.x, part.y)));
             }
         }
-        join_bands(&mut found);
-        if found.len() > MOST_BANDS {
-            found.clear();
+        join_bands(&mut self.found);
+        if self.found.len() > MOST_BANDS {
+            self.found.clear();
         }
-        self.found = found;
-        self.record_found(node)
+        self.record_found(survey, node)
     }
 
-    pub fn record_not_in_flight(&mut self, node: Id) -> Traffic {
+    pub fn record_not_in_flight(&mut self, survey: &Survey, node: Id) -> Traffic {
         self.found.clear();
-        self.record_found(node)
+        self.record_found(survey, node)
     }
 
-    fn record_found(&mut self, node: Id) -> Traffic {
+    fn record_found(&mut self, survey: &Survey, node: Id) -> Traffic {
         let traffic = self.numbers.get(self.found.as_slice()).copied().unwrap_or_else(|| {
-            let traffic = Traffic(NonZeroU32::MIN.saturating_add(self.lists.len() as u32));
             let list: Arc<[Band]> = self.found.as_slice().into();
-            self.list_bytes += size_of_val(&*list) + LIST_OVERHEAD;
-            self.lists.push(list.clone());
+            let traffic = survey.add_list(list.clone());
             self.numbers.insert(list, traffic);
             traffic
         });
-        if self.traffic.len() <= node as usize {
-            self.traffic.resize(node as usize + 1, None);
+        survey.traffic.get(node).store(traffic.0.get(), Release);
+        self.recorded += 1;
+        if self.recorded.is_multiple_of(SQUARES_PER_WEIGHING) {
+            survey.weigh();
         }
-        self.traffic[node as usize] = Some(traffic);
         traffic
     }
 }

@@ -25,10 +25,9 @@ fn loaded<B: BaseCase>(start: &Pattern, threads: usize, control: &Control) -> Ha
     engine
 }
 
-/// An engine that shares even the least work, so that small patterns put the threads to the test.
 fn eager<B: BaseCase>(start: &Pattern, threads: usize, control: &Control) -> HashLife<B> {
     let mut engine = loaded(start, threads, control);
-    engine.forest.crew.futures_before_help = 0;
+    engine.forest.share_eagerly();
     engine
 }
 

@@ -105,7 +105,7 @@ fn nodes_keep_their_numbers_through_growth_and_a_cancelled_rebuild() {
     let control = with_cap(usize::MAX);
     let cancelled = Control { cancel: &true.into(), ..control };
     let mut forest = Forest::<BitBase>::new(Arc::new(Kernel::new(Rule::default(), SimdLevel::Auto)), 4).unwrap();
-    let mut chain = vec![forest.add_leaf(&[[1; 32]]).unwrap()];
+    let mut chain = vec![forest.common.store.add_leaf(&mut forest.crew.leader.writer, &[[1; 32]]).unwrap()];
     while chain.len() < 100_000 {
         let quarters = [chain[chain.len() - 1], EMPTY, EMPTY, EMPTY];
         match forest.join(quarters) {
