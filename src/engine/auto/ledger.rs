@@ -5,19 +5,15 @@
 use super::costs::Costs;
 
 /// Lost trials may take this share of the time spent,
-const SHARE_OF_SPENT: f64 = 0.03;
+const SHARE_OF_SPENT: f64 = 0.04;
 /// and this share of the time that the tiles would still need.
-const SHARE_OF_FORECAST: f64 = 0.12;
-/// One trial may take this much of what is left to lose, so that there is some for a later one.
-const SHARE_PER_TRIAL: f64 = 0.67;
-/// However distant the goal, a stake passes the time spent by no more than this.
-const GREATEST_FIRST_STAKE: f64 = 2.0;
+const SHARE_OF_FORECAST: f64 = 0.16;
 /// The further a tree falls behind, the less likely it is to catch up, so its losses count up to this many times.
 const HEAVIEST_WEIGHT: f64 = 4.0;
+/// How long an engine is borne with when nothing says that it will do well.
+pub(super) const GRACE: f64 = 4.0;
 /// Nobody waits a year.
 const ENDLESS: f64 = 3e7;
-/// For this long the tiles may look for a cycle, or wait for the pattern to become small enough for the tree.
-const LEAST_HOPE: f64 = 10.0;
 
 /// Whether the tiles can be left to reach a goal.
 #[derive(PartialEq)]
@@ -72,11 +68,13 @@ impl Ledger {
         self.costs.warm_up + self.leaves * self.costs.trial
     }
 
+    /// What a trial may risk: half of what is left to lose, so that there is some for a later one.
     fn spare(&self, generations_to_go: f64) -> f64 {
         // Tiles that do not fit have an infinite pace, and that times zero is no number.
         let forecast = (self.tiled_pace * generations_to_go).max(0.0);
         let budget = SHARE_OF_SPENT * self.spent + SHARE_OF_FORECAST * forecast - self.lost;
-        (SHARE_PER_TRIAL * budget).min(GREATEST_FIRST_STAKE + self.spent)
+        // However distant the goal, a stake stays in proportion to the time spent.
+        budget.min(GRACE + 2.0 * self.spent) / 2.0
     }
 
     /// For a tree that starts now.
@@ -89,9 +87,10 @@ impl Ledger {
         self.spent >= self.next_trial_at && self.spare(generations_to_go) >= self.least_stake()
     }
 
-    /// For a tree that has run out of memory. After the first time the tiles always have a turn.
+    /// For a tree that has run out of memory. The tiles always have a turn, in which they may find a cycle or the pattern
+    /// may shrink.
     pub fn record_lack_of_memory(&mut self, generations_to_go: f64) -> Outlook {
-        let tiles_have_tried = self.tree_has_lacked_memory && self.spent > LEAST_HOPE;
+        let tiles_have_tried = self.tree_has_lacked_memory && self.spent > GRACE;
         self.tree_has_lacked_memory = true;
         let is_endless = self.tiled_pace * generations_to_go > ENDLESS;
         if tiles_have_tried && is_endless { Outlook::Hopeless } else { Outlook::Hopeful }

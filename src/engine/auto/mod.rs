@@ -28,7 +28,7 @@ use crate::geometry::Rect;
 use crate::pattern::Cells;
 use contenders::Contenders;
 pub(super) use contenders::FastEngines;
-use ledger::{Account, Ledger, Outlook};
+use ledger::{Account, GRACE, Ledger, Outlook};
 use stint::{Stint, work_of};
 use trend::Trend;
 
@@ -36,8 +36,6 @@ use trend::Trend;
 const CLEAR_LEAD: f64 = 10.0;
 /// Two passes of the tiles, after which those that can sleep do.
 const GENERATIONS_TO_TIME: u8 = 16;
-/// In seconds. A tree's first step is mostly learning, and the tiles' pace may be only a guess.
-const FIRST_STEP_GRACE: f64 = 5.0;
 
 /// Which kind of engine runs.
 enum Leader {
@@ -195,7 +193,8 @@ impl<C: Contenders> Auto<C> {
         let Leader::Tree(account) = &self.leader else { return None };
         let patience = |generations: f64| account.patience(self.ledger.tiled_pace * work_of(generations));
         let seconds = if self.stint.covered == 0.0 {
-            FIRST_STEP_GRACE + patience(wanted)
+            // It is mostly learning, and the tiles' pace may be only a guess.
+            GRACE + patience(wanted)
         } else {
             patience(wanted.min(self.stint.covered))
         };
