@@ -86,6 +86,15 @@ impl Node {
         if let Self::Branch(branch) = self { &branch.quarters } else { &EMPTY_QUARTERS }
     }
 
+    /// Whether more than one branch or tree holds the node. If not, a walk need not remember it.
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::Empty => false,
+            Self::Leaf(leaf) => Arc::strong_count(leaf) > 1,
+            Self::Branch(branch) => Arc::strong_count(branch) > 1,
+        }
+    }
+
     /// An identity for memo tables, good for as long as the node is held.
     pub fn address(&self) -> usize {
         match self {

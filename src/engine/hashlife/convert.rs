@@ -11,16 +11,20 @@ use crate::geometry::{COORDINATE_LIMIT, coordinate_limit_error};
 use crate::pattern::Cells;
 use crate::pattern::node::{Frame, LEAF_LEVEL, Node};
 
+const NODES_PER_POLL: usize = 1024;
+
 /// One attempt to copy a pattern in.
 struct Importer<'a, B: BaseCase, const PLANES: usize> {
     forest: &'a mut Forest<B>,
     control: &'a Control<'a>,
+    /// The nodes that may come again.
     imported: HashMap<[usize; PLANES], Id>,
+    count: usize,
 }
 
 impl<'a, B: BaseCase, const PLANES: usize> Importer<'a, B, PLANES> {
     fn new(forest: &'a mut Forest<B>, control: &'a Control<'a>) -> Self {
-        Self { forest, control, imported: HashMap::new() }
+        Self { forest, control, imported: HashMap::new(), count: 0 }
     }
 
     fn import(&mut self, planes: [&Node; PLANES], level: u32) -> Result<Id> {
@@ -28,10 +32,12 @@ impl<'a, B: BaseCase, const PLANES: usize> Importer<'a, B, PLANES> {
         if key == [0; PLANES] {
             return Ok(EMPTY);
         }
-        if let Some(&known) = self.imported.get(&key) {
+        let is_shared = planes.into_iter().any(Node::is_shared);
+        if is_shared && let Some(&known) = self.imported.get(&key) {
             return Ok(known);
         }
-        if self.imported.len() % 1024 == 1023 {
+        self.count += 1;
+        if self.count.is_multiple_of(NODES_PER_POLL) {
             self.control.poll()?;
         }
         let node = if level == LEAF_LEVEL {
@@ -45,7 +51,9 @@ impl<'a, B: BaseCase, const PLANES: usize> Importer<'a, B, PLANES> {
             }
             self.with_room(|forest| forest.join(quarters))?
         };
-        self.imported.insert(key, node);
+        if is_shared {
+            self.imported.insert(key, node);
+        }
         Ok(node)
     }
 

@@ -41,33 +41,22 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Asks the cache for the rows that go with one generation of a pass, which are `share` halves of a lane. All at
-    /// once, they would fill its queue and hold up the kernel, whose work is to hide the wait.
+    /// Asks the cache for the rows of one lane.
     #[inline(always)]
-    pub fn prefetch_share(
-        &self,
-        generation: usize,
-        share: usize,
-        lanes: usize,
-        back_of: impl Fn(u32) -> *const TileRows,
-    ) {
-        let halves = 2 * lanes;
-        let rows = self.height * lanes;
-        for half in generation * share..halves.min((generation + 1) * share) {
-            let lane = &self.lanes[half / 2 % MOST_LANES];
-            let level = lane.around.level();
-            let top = lane.first * lanes - HALO;
-            let (margin_row, pair): (_, [*const TileRows; 2]) = match half % 2 {
-                0 => (top, [level.west, level.middle]),
-                _ => (top + rows + 2 * HALO - 1, [level.east, back_of(lane.tile)]),
-            };
-            lane.around.prefetch(margin_row);
-            let mut row = top - top % ROWS_PER_CACHE_LINE;
-            while row < top + rows {
-                prefetch(pair[0].cast::<u64>().wrapping_add(row));
-                prefetch(pair[1].cast::<u64>().wrapping_add(row));
-                row += ROWS_PER_CACHE_LINE;
+    pub fn prefetch(&self, lane: usize, lanes: usize, back_of: impl Fn(u32) -> *const TileRows) {
+        let Lane { tile, first, ref around } = self.lanes[lane % MOST_LANES];
+        let level = around.level();
+        let top = first * lanes - HALO;
+        let bottom = top + self.height * lanes;
+        around.prefetch(top);
+        around.prefetch(bottom + 2 * HALO - 1);
+        let buffers: [*const TileRows; 4] = [level.west, level.middle, level.east, back_of(tile)];
+        let mut row = top - top % ROWS_PER_CACHE_LINE;
+        while row < bottom {
+            for rows in buffers {
+                prefetch(rows.cast::<u64>().wrapping_add(row));
             }
+            row += ROWS_PER_CACHE_LINE;
         }
     }
 }

@@ -97,7 +97,8 @@ impl<'a> Visitor<'a> {
         let occupied = self.kernel.occupied_among::<S, V>(simd, self.workspace, gathered);
         let back = self.back.as_ptr();
         let back_of = |tile: u32| back.wrapping_add((tile - self.first_tile) as usize * self.tiles.planes);
-        let share = (2 * V::LEN).div_ceil(self.stride.generations);
+        // All at once, the next rows would fill the cache's queue and hold up the kernel, which is to hide the wait.
+        let share = V::LEN.div_ceil(self.stride.generations.div_ceil(2));
         self.kernel.advance_stacked_with::<S, V>(
             simd,
             self.workspace,
@@ -106,8 +107,13 @@ impl<'a> Visitor<'a> {
             self.stride,
             #[inline(always)]
             |generation| {
-                if let Some(upcoming) = upcoming {
-                    upcoming.prefetch_share(generation, share, V::LEN, back_of);
+                if let Some(upcoming) = upcoming
+                    && generation % 2 == 0
+                {
+                    let first = generation / 2 * share;
+                    for lane in first..V::LEN.min(first + share) {
+                        upcoming.prefetch(lane, V::LEN, back_of);
+                    }
                 }
             },
         );
