@@ -100,6 +100,9 @@ impl<B: BaseCase> Descent<B> {
 
         let rest = batch.start..batch.start + long_way.len();
         let found = batch.len() - rest.len();
+        if rest.is_empty() {
+            return Ok(Some(found));
+        }
         let mains = long_way.iter().map(|square| square.main);
         if merges {
             let goal = Goal { is_layered: false, ..goal };
