@@ -57,7 +57,7 @@ pub enum EngineKind {
 pub struct Options {
     /// The algorithm.
     pub engine: EngineKind,
-    /// The most threads to use; `None` is one for each core.
+    /// The most threads to use; `None` is one for each core. No more than eight for each core are started.
     pub threads: Option<usize>,
     /// A hard cap on the engine's memory, in bytes; `None` is half of what the machine, or the cgroup, has.
     pub memory: Option<usize>,
@@ -87,7 +87,10 @@ impl Options {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).max(1)
+        /// Idle threads look for work, and many more than there are cores leave no time for doing it.
+        const MOST_THREADS_PER_CORE: usize = 8;
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.threads.unwrap_or(*CORES).clamp(1, MOST_THREADS_PER_CORE * *CORES)
     }
 
     pub(crate) fn memory_cap(&self) -> usize {

@@ -233,3 +233,11 @@ fn b0_with_s8_is_its_dual() {
     let dual = start.with_rule("B0123478/S01234678".parse().unwrap()).unwrap();
     assert_eq!(after(&dual, 51u8, on(EngineKind::Auto)).cells, after(&start, 51u8, on(EngineKind::Auto)).cells);
 }
+
+#[test]
+fn threads_are_started_in_proportion_to_the_cores() {
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let counts = [None, Some(0), Some(3), Some(usize::MAX)]
+        .map(|threads| Options { threads, ..Options::default() }.thread_count());
+    assert_eq!(counts, [cores, 1, 3, 8 * cores]);
+}
