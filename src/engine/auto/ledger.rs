@@ -10,7 +10,8 @@ const SHARE_OF_SPENT: f64 = 0.04;
 const SHARE_OF_FORECAST: f64 = 0.16;
 /// The further a tree falls behind, the less likely it is to catch up, so its losses count up to this many times.
 const HEAVIEST_WEIGHT: f64 = 4.0;
-/// How long an engine is borne with when nothing says that it will do well.
+/// The seconds for which an engine is borne with before it has shown anything: for the trials of a young run, for a
+/// tree's first step, and for the tiles after a tree that did not fit.
 pub(super) const GRACE: f64 = 4.0;
 /// Nobody waits a year.
 const ENDLESS: f64 = 3e7;

@@ -32,8 +32,9 @@ impl<'a, B: BaseCase, const PLANES: usize> Importer<'a, B, PLANES> {
         if key == [0; PLANES] {
             return Ok(EMPTY);
         }
-        let is_shared = planes.into_iter().any(Node::is_shared);
-        if is_shared && let Some(&known) = self.imported.get(&key) {
+        // Among several planes, even a node that is held once may come again, beside others.
+        let may_recur = PLANES > 1 || planes[0].is_shared();
+        if may_recur && let Some(&known) = self.imported.get(&key) {
             return Ok(known);
         }
         self.count += 1;
@@ -51,7 +52,7 @@ impl<'a, B: BaseCase, const PLANES: usize> Importer<'a, B, PLANES> {
             }
             self.with_room(|forest| forest.join(quarters))?
         };
-        if is_shared {
+        if may_recur {
             self.imported.insert(key, node);
         }
         Ok(node)

@@ -30,7 +30,7 @@ pub(super) struct Crew<B: BaseCase> {
     helpers: Vec<Option<Box<Descent<B>>>>,
     /// The nodes that helpers were at work on when they were halted. What is known of them will be needed again.
     left_over: Vec<Id>,
-    /// How many futures the leader has found in this step, and in the one before.
+    /// The leader's work in this step and in the one before, counted in futures.
     effort: usize,
     last_effort: usize,
     since_poll: usize,
@@ -133,7 +133,7 @@ impl<B: BaseCase> Crew<B> {
         outcome
     }
 
-    /// Polls now and then. Only what is found counts, so that even the shortest run gets on.
+    /// Polls now and then. Only work that is remembered counts, so that even the shortest run gets on.
     #[inline(always)]
     fn count(&mut self, found: usize, control: &Control) -> Result<(), Halt> {
         self.effort = self.effort.saturating_add(found);

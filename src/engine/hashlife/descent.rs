@@ -28,10 +28,18 @@ pub(super) struct Common<B: BaseCase> {
 /// What came of trying to take the next stage.
 #[derive(PartialEq)]
 pub(super) enum Turn {
-    /// This many futures were found.
+    /// This many futures were found, or as much work was done.
     Worked(usize),
     /// It has no work, or none until another thread has found a future that it has claimed.
     Idle,
+}
+
+/// What came of a batch's first stage.
+pub(super) enum Start {
+    /// This many futures were found, and the parts of the other nodes have been asked for.
+    Made(usize),
+    /// A look for a shortcut was broken off, and the batch has to be begun again.
+    PutOff,
 }
 
 /// One thread's way down the tree.
@@ -91,18 +99,18 @@ impl<B: BaseCase> Descent<B> {
             Access::Shared => self.trail.claim(&common.store, taken.clone()),
             Access::Exclusive => taken.clone(),
         };
-        let outcome = if batch.is_empty() { Ok(Some(0)) } else { self.begin(common, batch.clone(), goal) };
-        match outcome {
-            Ok(Some(_)) => self.trail.calls[depth].waiting.start = taken.end,
-            Ok(None) | Err(_) => self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node)),
+        let start = if batch.is_empty() { Ok(Start::Made(0)) } else { self.begin(common, batch.clone(), goal) };
+        if let Ok(Start::Made(found)) = start {
+            self.trail.calls[depth].waiting.start = taken.end;
+            return Ok(found);
         }
-        Ok(outcome?.unwrap_or(FUTURES_PER_LOOK))
+        self.trail.nodes[batch].iter().for_each(|&node| common.store.release(node));
+        start.and(Ok(FUTURES_PER_LOOK))
     }
 
-    /// The first stage, which for the base case is the only one. Says how many futures it found, or `None` if the
-    /// batch is to be begun again.
+    /// The first stage, which for the base case is the only one.
     #[inline(always)]
-    fn begin(&mut self, common: &Common<B>, batch: Range<usize>, goal: Goal) -> Result<Option<usize>, Halt> {
+    fn begin(&mut self, common: &Common<B>, batch: Range<usize>, goal: Goal) -> Result<Start, Halt> {
         let store = &common.store;
         let nodes = self.trail.nodes[batch.clone()].iter();
         self.quarters.clear();
@@ -115,13 +123,13 @@ impl<B: BaseCase> Descent<B> {
         }
         if goal.level > B::LEVEL {
             self.divide(common, batch, goal)?;
-            return Ok(Some(0));
+            return Ok(Start::Made(0));
         }
         store.reserve(&mut self.writer, 0, batch.len())?;
         self.quarters.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
         let generations = common.step.base_generations::<B>(goal.reach);
         self.base.advance(store, &mut self.writer, &self.quarters, generations, &mut self.joined);
-        Ok(Some(self.record(store, batch)))
+        Ok(Start::Made(self.record(store, batch)))
     }
 
     /// Asks for the futures of the parts of a batch, given its `quarters`.
@@ -216,7 +224,7 @@ impl<B: BaseCase> Descent<B> {
                     self.pair_joined(store)?;
                 }
             }
-            Sequel::Relayer => self.relayer_futures(store)?,
+            Sequel::PairUp => self.pair_futures(store)?,
             Sequel::Return => {}
         }
         self.trail.pop();

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::base::BaseCase;
-use super::descent::{Common, Descent};
+use super::descent::{Common, Descent, Start};
 use super::nodes::Nodes;
 use super::step::Reach;
 use super::store::{EMPTY, Halt, Id, NOT_A_NODE, Store, is_node};
@@ -70,17 +70,12 @@ pub(in crate::engine) trait Shortcuts<P>: Send + Sync {
 
 impl<B: BaseCase> Descent<B> {
     /// `begin`, given the `quarters` of a batch of pairs.
-    pub fn begin_layered(
-        &mut self,
-        common: &Common<B>,
-        batch: Range<usize>,
-        goal: Goal,
-    ) -> Result<Option<usize>, Halt> {
+    pub fn begin_layered(&mut self, common: &Common<B>, batch: Range<usize>, goal: Goal) -> Result<Start, Halt> {
         let store = &common.store;
         let Goal { level, reach, .. } = goal;
         let shortcuts = self.shortcuts.as_mut().expect("only an engine with shortcuts asks for layers");
         let merges = shortcuts.merges(level, reach);
-        // Those that go the long way are moved to the front.
+        // Those that go the long way are moved to the front, which disturbs none that is yet to come.
         let mut long_way = Vec::with_capacity(batch.len());
         for (place, &pair) in batch.clone().zip(&self.quarters) {
             let key = self.trail.nodes[place];
@@ -94,14 +89,14 @@ impl<B: BaseCase> Descent<B> {
                     self.trail.nodes.swap(place, batch.start + long_way.len());
                     long_way.push(square);
                 }
-                Route::Undecided => return Ok(None),
+                Route::Undecided => return Ok(Start::PutOff),
             }
         }
 
         let rest = batch.start..batch.start + long_way.len();
         let found = batch.len() - rest.len();
         if rest.is_empty() {
-            return Ok(Some(found));
+            return Ok(Start::Made(found));
         }
         let mains = long_way.iter().map(|square| square.main);
         if merges {
@@ -109,14 +104,14 @@ impl<B: BaseCase> Descent<B> {
             self.joined.clear();
             self.joined.extend(mains);
             self.make_keys(common, goal)?;
-            self.trail.push(store, &self.joined, goal, rest, Sequel::Relayer);
+            self.trail.push(store, &self.joined, goal, rest, Sequel::PairUp);
         } else {
             let layers = mains.chain(long_way.iter().map(|square| square.backward));
             self.quarters.clear();
             self.quarters.extend(layers.map(|node| store.quarters(node)));
             self.divide(common, rest, goal)?;
         }
-        Ok(Some(found))
+        Ok(Start::Made(found))
     }
 
     /// Replaces the pairs in `futures` by their main layers, and then their backward ones.
@@ -137,7 +132,7 @@ impl<B: BaseCase> Descent<B> {
     }
 
     /// Leaves in `joined` the pairs that have `futures` as their only layers.
-    pub fn relayer_futures(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
+    pub fn pair_futures(&mut self, store: &Store<B::Part>) -> Result<(), Halt> {
         self.squares.clear();
         self.squares.extend(self.futures.iter().map(|&future| Layers::unsorted(future).pair()));
         self.join_squares(store)

@@ -182,6 +182,7 @@ impl<B: BaseCase> Engine for HashLife<B> {
                     return Ok(generations);
                 }
                 Err(Halt::Full(part)) => self.make_room(part, wanted, control)?,
+                Err(Halt::ShortcutsFull) => unreachable!("it has none"),
                 Err(Halt::Stopped) => return Err(Error::cancelled()),
             }
         }

@@ -40,6 +40,7 @@ impl<'a, P: LeafPart> Nodes<'a, P> {
     pub fn key(&mut self, node: Id, detail: u128) -> Result<Id, Halt> {
         // The top bit tells it from the key of a near future.
         let detail = detail | 1 << (3 * SPARE_BITS - 1);
+        // The marker covers the top bits of each word, which the next word holds.
         let word = |index: u32| NOT_A_NODE | (detail >> (index * SPARE_BITS)) as u32;
         self.join([node, word(0), word(1), word(2)])
     }

@@ -18,7 +18,7 @@ pub(in crate::engine) type Id = u32;
 /// The empty square of every level.
 pub(in crate::engine) const EMPTY: Id = 0;
 pub(super) const LEAF_BIT: Id = 1 << 31;
-/// No node has a number from here on. Such words name steps.
+/// No node has a number from here on. Such words mark the branches that are not squares.
 pub(super) const NOT_A_NODE: u32 = 0b11 << 30;
 /// A future that has not been worked out.
 pub(super) const UNKNOWN: u32 = u32::MAX;
@@ -30,12 +30,20 @@ pub(super) fn is_node(word: u32) -> bool {
     word < NOT_A_NODE
 }
 
-/// A square that is made of four smaller ones.
+/// A square that is made of four smaller ones, or else a key under which something is remembered.
+///
+/// | Kind | Quarters that are nodes | Told apart by |
+/// |---|---|---|
+/// | A square | All | |
+/// | A pair of layers (`layers`) | The first two | |
+/// | The key of a near future (`step`) | The first | The last is `NOT_A_NODE` itself |
+/// | A key of the shortcuts' own (`nodes`) | The first | The last is not |
 #[repr(C)]
 pub(super) struct Branch {
     /// North-west, north-east, south-west, south-east.
     quarters: [Id; 4],
-    /// The middle of the square after as many generations as a quarter of its side. Or `UNKNOWN`, or `CLAIMED`.
+    /// The middle of the square after as many generations as a quarter of its side, or what a key stands for.
+    /// Or `UNKNOWN`, or `CLAIMED`.
     future: AtomicU32,
 }
 
@@ -72,6 +80,8 @@ pub(in crate::engine) enum Part {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::engine) enum Halt {
     Full(Part),
+    /// What `Shortcuts` keep beside the forest has outgrown its share of the cap.
+    ShortcutsFull,
     Stopped,
 }
 

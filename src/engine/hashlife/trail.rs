@@ -17,7 +17,7 @@ pub(super) enum Sequel {
     /// Each four make the future of a node of the batch.
     Finish,
     /// Each is that of a layered square of the batch, whose layers were merged.
-    Relayer,
+    PairUp,
     /// They were asked for from outside, or borrowed.
     Return,
 }

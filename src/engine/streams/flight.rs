@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::lanes::{Axis, Way, pass_each_other};
 use super::scout::{Scout, Stop};
-use super::traffic::{Part, Survey, Surveyor};
-use crate::engine::hashlife::{self, EMPTY, Halt, Layers, Nodes, Query, Reach, Route, Shortcuts};
+use super::survey::{PlacedTraffic, Survey, Surveyor};
+use crate::engine::hashlife::{EMPTY, Halt, Layers, Nodes, Query, Reach, Route, Shortcuts};
 use crate::engine::kernel::Kernel;
 use crate::pattern::node::Rows;
 
@@ -16,22 +16,22 @@ pub(super) const LOW_BASE_LEVEL: u32 = 10;
 pub(super) const MANY_CLOSE_PASSES: usize = 1024;
 
 /// What one thread keeps from one look to the next.
-pub(super) struct Flights {
+pub(super) struct FlightShortcuts {
     kernel: Arc<Kernel>,
     survey: Arc<Survey>,
     surveyor: Surveyor,
-    parts: Vec<Part>,
+    parts: Vec<PlacedTraffic>,
 }
 
-impl Flights {
-    pub fn boxed(kernel: Arc<Kernel>, survey: Arc<Survey>) -> Box<dyn Shortcuts<Rows>> {
-        Box::new(Self { surveyor: Surveyor::new(kernel.clone()), kernel, survey, parts: Vec::new() })
+impl FlightShortcuts {
+    pub fn new(kernel: Arc<Kernel>, survey: Arc<Survey>) -> Self {
+        Self { surveyor: Surveyor::new(kernel.clone()), kernel, survey, parts: Vec::new() }
     }
 }
 
-impl Shortcuts<Rows> for Flights {
+impl Shortcuts<Rows> for FlightShortcuts {
     fn fork(&self) -> Box<dyn Shortcuts<Rows>> {
-        Self::boxed(self.kernel.clone(), self.survey.clone())
+        Box::new(Self::new(self.kernel.clone(), self.survey.clone()))
     }
 
     /// A near future has no shortcut, but those of its parts may.
@@ -42,8 +42,7 @@ impl Shortcuts<Rows> for Flights {
 
     fn route(&mut self, nodes: Nodes<Rows>, query: Query) -> Result<Route, Halt> {
         if self.survey.is_full() {
-            // It is emptied with the forest.
-            return Err(Halt::Full(hashlife::Part::Branches));
+            return Err(Halt::ShortcutsFull);
         }
         self.parts.clear();
         let Self { survey, surveyor, parts, .. } = self;

@@ -8,14 +8,14 @@
 mod flight;
 mod hint;
 mod lanes;
+mod lazy_array;
 mod scout;
-mod shelf;
+mod seams;
 mod sort;
 mod squares;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod traffic;
 
 use std::sync::Arc;
 
@@ -28,9 +28,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::Rule;
-use flight::{Flights, LOW_BASE_LEVEL};
+use flight::{FlightShortcuts, LOW_BASE_LEVEL};
 pub(super) use hint::suits;
-use traffic::Survey;
+use survey::Survey;
 
 /// In eighths of the cap. The survey may have grown by one more before it is seen to be full.
 const FOREST_SHARE: usize = 5;
@@ -92,15 +92,16 @@ impl StreamLife {
             collections: 0,
             travelled: BigUint::ZERO,
         };
-        engine.forget_survey(0);
+        engine.forget_survey();
         Ok(engine)
     }
 
-    /// Starts a new survey, which has seen so many close passes.
-    fn forget_survey(&mut self, close_passes: usize) {
+    /// The count of close passes is kept, since the forest may still know them and they would not be counted again.
+    fn forget_survey(&mut self) {
+        let close_passes = self.survey.close_passes();
         self.survey = Arc::default();
         self.survey.add_close_passes(close_passes);
-        self.forest.set_shortcuts(Flights::boxed(self.kernel.clone(), self.survey.clone()));
+        self.forest.set_shortcuts(Box::new(FlightShortcuts::new(self.kernel.clone(), self.survey.clone())));
     }
 
     /// The pattern after a step, or `None` if memory filled up on the way.
@@ -111,9 +112,10 @@ impl StreamLife {
             match self.attempt(generations, control) {
                 Ok(roots) => return Ok(Some(roots)),
                 Err(Halt::Stopped) => return Err(Error::cancelled()),
+                Err(Halt::ShortcutsFull) => return Ok(None),
                 Err(Halt::Full(part)) => {
                     let may_grow = self.has_collected || self.bytes() < COMFORTABLE_BYTES;
-                    if self.survey.is_full() || !may_grow || !self.forest.grow(part, control)? {
+                    if !may_grow || !self.forest.grow(part, control)? {
                         return Ok(None);
                     }
                 }
@@ -152,7 +154,7 @@ impl StreamLife {
             self.covered = BigUint::ZERO;
             self.forest.end_step();
         }
-        self.forget_survey(self.survey.close_passes());
+        self.forget_survey();
         let Layers { main, backward } = self.roots.layers;
         self.forest.collect(&[main, backward], !self.has_collected, control)?;
         self.has_collected = true;
@@ -172,7 +174,7 @@ fn power_of_two_within(most: &BigUint) -> BigUint {
 impl Engine for StreamLife {
     fn load(&mut self, cells: &Cells, _odd: bool, control: &Control) -> Result<()> {
         // Importing may collect garbage.
-        self.forget_survey(0);
+        self.forget_survey();
         self.roots.layers = Layers::EMPTY;
         let root = self.forest.import(cells, &forest_share(control)).map_err(|error| match error.kind() {
             // It would name only the forest's share of the cap.

@@ -1,6 +1,6 @@
 //! One look for the shortcut of one square: what it works with, and why it may stop.
 
-use super::traffic::{Part, Survey, Surveyor};
+use super::survey::{PlacedTraffic, Survey, Surveyor};
 use crate::engine::hashlife::{Halt, Nodes};
 use crate::pattern::node::Rows;
 
@@ -25,12 +25,12 @@ pub(super) struct Scout<'a> {
     pub survey: &'a Survey,
     pub surveyor: &'a mut Surveyor,
     /// The parts of the squares that are being surveyed, level after level.
-    pub parts: &'a mut Vec<Part>,
+    pub parts: &'a mut Vec<PlacedTraffic>,
     pub new_squares: usize,
 }
 
 impl Scout<'_> {
-    /// Goes with each square that is remembered, and with nothing else, so that every look gets on.
+    /// For each square that is begun on. They nest far less deep than the limit, so every look finishes some.
     pub fn count_square(&mut self) -> Result<(), Stop> {
         self.new_squares += 1;
         if self.new_squares > SQUARES_PER_LOOK { Err(Stop::TooLong) } else { Ok(()) }

@@ -270,14 +270,28 @@ fn the_number_of_threads_changes_nothing() {
 }
 
 #[test]
-fn threads_collect_garbage_under_unfinished_layers() {
-    for_each_seed(1, |random| {
-        let mut start = long_streams(random, 300);
-        start.cells = start.cells.overlaid(&random_cells(random, Rect::centred(700, 700), 2));
-        let mut engine = on_threads(&start, 2);
-        run(&mut engine, 1101, &control(14 << 20));
-        assert!(engine.collections > 0);
-        assert_holds(&engine, &after(&start, 1101u32, on(EngineKind::Tiled)));
+fn garbage_is_collected_under_the_unfinished_layers_of_any_number_of_threads() {
+    for_each_seed(2, |random| {
+        let mut start = long_streams(random, 200);
+        start.cells = start.cells.overlaid(&random_cells(random, Rect::centred(150, 150), 2));
+        let expected = after(&start, 2301u32, on(EngineKind::Tiled));
+        for threads in [1, 2, 5] {
+            let mut engine = on_threads(&start, threads);
+            let late = Control { deadline: Some(Instant::now()), ..roomy() };
+            let mut stops = 0;
+            engine.roots = loop {
+                if let Ok(roots) = engine.advanced(&2301u32.into(), &late) {
+                    break roots.unwrap();
+                }
+                stops += 1;
+                if stops % 8 == 0 && stops < 60 {
+                    engine.has_collected = false;
+                    engine.make_room(&2301u32.into(), &roomy()).unwrap();
+                }
+            };
+            assert!(stops >= 8);
+            assert_holds(&engine, &expected);
+        }
     });
 }
 
@@ -296,17 +310,31 @@ fn a_survey_that_outgrows_its_share_is_dropped() {
         engine.survey.limit_to(1 << 12);
         let full = loop {
             match engine.attempt(&1024u32.into(), &roomy()) {
-                Err(Halt::Full(part)) if !engine.survey.is_full() => {
+                Err(Halt::Full(part)) => {
                     assert!(engine.forest.grow(part, &roomy()).unwrap())
                 }
                 outcome => break outcome.err(),
             }
         };
-        assert!(matches!(full, Some(Halt::Full(_))));
+        assert_eq!(full, Some(Halt::ShortcutsFull));
         engine.make_room(&1024u32.into(), &roomy()).unwrap();
         assert_eq!(engine.survey.bytes(), 0);
         run(&mut engine, 1024, &roomy());
         assert_holds(&engine, &after(&start, 1024u32, on(EngineKind::Tiled)));
+    });
+}
+
+#[test]
+fn close_passes_that_the_forest_remembers_still_count_after_a_load() {
+    for_each_seed(1, |random| {
+        let start = long_streams(random, 200);
+        let mut engine = on_threads(&start, 1);
+        run(&mut engine, 8192, &roomy());
+        let close_passes = engine.survey.close_passes();
+        assert!(close_passes > 0);
+        engine.load(&start.cells, false, &roomy()).unwrap();
+        run(&mut engine, 8192, &roomy());
+        assert!(engine.survey.close_passes() >= close_passes);
     });
 }
 

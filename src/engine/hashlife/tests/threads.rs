@@ -73,7 +73,8 @@ fn threads_stop_at_a_deadline_and_go_on_from_there() {
             match engine.advanced(&300u32.into(), &too_late) {
                 Ok(root) => break root,
                 Err(Halt::Full(part)) => assert!(engine.forest.grow(part, &too_late).unwrap()),
-                Err(Halt::Stopped) => {
+                Err(halt) => {
+                    assert_eq!(halt, Halt::Stopped);
                     stops += 1;
                     if stops % 8 == 0 && stops < 100 {
                         engine.forest.collect(&[engine.root.node], stops % 16 == 0, &too_late).unwrap();
