@@ -108,8 +108,9 @@ impl<B: BaseCase> Crew<B> {
             let _guard = HaltOnDrop(&team.exchange);
             let mut off_duty = helpers.iter_mut();
             while !self.leader.trail.is_empty() {
-                if self.has_work_for(most_helpers - off_duty.len() + 1)
-                    && off_duty.len() > 0
+                let on_duty = most_helpers - off_duty.len();
+                if on_duty < most_helpers
+                    && self.has_work_for(on_duty + 1)
                     && team.exchange.are_all_busy()
                     && let Some(place) = off_duty.next()
                 {

@@ -23,15 +23,13 @@ use crate::error::Result;
 pub(in crate::engine) struct Forest<B: BaseCase> {
     pub(super) common: Common<B>,
     pub(super) crew: Crew<B>,
-    /// Room for the answer of the base case.
-    middles: Vec<Id>,
 }
 
 impl<B: BaseCase> Forest<B> {
     pub fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
         let store = Store::new(B::parts_per_leaf(kernel.planes))?;
         let common = Common { kernel, store, step: Step::default() };
-        Ok(Self { crew: Crew::new(&common, threads), common, middles: Vec::new() })
+        Ok(Self { crew: Crew::new(&common, threads), common })
     }
 
     pub fn bytes(&self) -> usize {
@@ -48,20 +46,13 @@ impl<B: BaseCase> Forest<B> {
         self.common.store.join(&mut self.crew.leader.writer, quarters)
     }
 
-    /// The middle of a square as it is now.
-    pub fn middle(&mut self, node: Id, level: u32) -> Result<Id, Halt> {
-        let quarters = self.quarters(node);
-        if level > B::LEVEL {
-            return self.join(middle_quarters(&self.common.store, quarters));
-        }
-        let leader = &mut self.crew.leader;
-        self.common.store.reserve(&mut leader.writer, 0, 1)?;
-        leader.base.advance(&self.common.store, &mut leader.writer, &[quarters], 0, &mut self.middles);
-        Ok(self.middles[0])
+    /// The middle of a square whose quarters are branches.
+    fn middle(&mut self, node: Id) -> Result<Id, Halt> {
+        self.join(middle_quarters(&self.common.store, self.quarters(node)))
     }
 
     /// The branch one level up that has this branch in its middle, and nothing else.
-    pub fn padded(&mut self, node: Id) -> Result<Id, Halt> {
+    fn padded(&mut self, node: Id) -> Result<Id, Halt> {
         let [nw, ne, sw, se] = self.quarters(node);
         let quarters = [
             self.join([EMPTY, EMPTY, EMPTY, nw])?,
@@ -73,7 +64,7 @@ impl<B: BaseCase> Forest<B> {
     }
 
     /// Whether all the cells of a branch lie in its middle, and that middle could be a root.
-    pub fn is_padded(&self, node: Id, level: u32) -> bool {
+    fn is_padded(&self, node: Id, level: u32) -> bool {
         if level <= LOWEST_ROOT_LEVEL {
             return false;
         }
@@ -82,16 +73,35 @@ impl<B: BaseCase> Forest<B> {
         border == [EMPTY; 12]
     }
 
-    /// The middle of a square after the step.
-    pub fn advanced(&mut self, node: Id, level: u32, control: &Control) -> Result<Id, Halt> {
-        self.near_future(node, Goal { level, reach: Reach::Near, is_layered: false }, control)
-    }
-
-    /// The same, for a forest that has been given shortcuts.
-    pub fn advanced_layers(&mut self, square: Layers, level: u32, control: &Control) -> Result<Layers, Halt> {
-        let pair = self.join(square.pair())?;
-        let future = self.near_future(pair, Goal { level, reach: Reach::Near, is_layered: true }, control)?;
-        Ok(Layers::of_pair(self.quarters(future)))
+    /// A whole pattern after a step, around the same centre, and its level. It has a backward layer only if the forest
+    /// has shortcuts.
+    pub fn advanced(
+        &mut self,
+        mut root: Layers,
+        level: u32,
+        generations: &BigUint,
+        control: &Control,
+    ) -> Result<(Layers, u32), Halt> {
+        self.set_step(generations);
+        // With this much space around it, nothing can leave the middle of the root during the step.
+        let roomy_level = (level + 2).max(generations.bits() as u32 + 3);
+        for _ in level..roomy_level {
+            root = Layers { main: self.padded(root.main)?, backward: self.padded(root.backward)? };
+        }
+        let goal = Goal { level: roomy_level, reach: Reach::Near, is_layered: self.crew.leader.shortcuts.is_some() };
+        if goal.is_layered {
+            let pair = self.join(root.pair())?;
+            let future = self.near_future(pair, goal, control)?;
+            root = Layers::of_pair(self.quarters(future));
+        } else {
+            root.main = self.near_future(root.main, goal, control)?;
+        }
+        let mut level = roomy_level - 1;
+        while self.is_padded(root.main, level) && self.is_padded(root.backward, level) {
+            root = Layers { main: self.middle(root.main)?, backward: self.middle(root.backward)? };
+            level -= 1;
+        }
+        Ok((root, level))
     }
 
     fn near_future(&mut self, node: Id, goal: Goal, control: &Control) -> Result<Id, Halt> {
@@ -110,14 +120,14 @@ impl<B: BaseCase> Forest<B> {
     }
 
     /// Says how many generations the step has. A change drops the unfinished work.
-    pub fn set_step(&mut self, generations: &BigUint) {
+    fn set_step(&mut self, generations: &BigUint) {
         if self.common.step.generations() != generations {
             self.end_step();
             self.common.step.change_to(generations);
         }
     }
 
-    /// Shares even the least work, so that small patterns put the threads to the test.
+    /// Calls in helpers however short the step, so that small patterns put the threads to the test.
     #[cfg(test)]
     pub fn share_eagerly(&mut self) {
         self.crew.futures_before_help = 0;

@@ -125,20 +125,9 @@ impl<B: BaseCase> HashLife<B> {
 
     /// The root after so many generations.
     fn advanced(&mut self, generations: &BigUint, control: &Control) -> Result<Root, Halt> {
-        self.forest.set_step(generations);
-        // With this much space around it, nothing can leave the middle of the root during the step.
-        let roomy_level = (self.root.level + 2).max(generations.bits() as u32 + 3);
-        let mut node = self.root.node;
-        for _ in self.root.level..roomy_level {
-            node = self.forest.padded(node)?;
-        }
-        node = self.forest.advanced(node, roomy_level, control)?;
-        let mut level = roomy_level - 1;
-        while self.forest.is_padded(node, level) {
-            node = self.forest.middle(node, level)?;
-            level -= 1;
-        }
-        Ok(Root { node, level, ..self.root })
+        let root = Layers::unsorted(self.root.node);
+        let (root, level) = self.forest.advanced(root, self.root.level, generations, control)?;
+        Ok(Root { node: root.main, level, ..self.root })
     }
 
     /// Lets a step go on that has filled a part of the forest, or else has the next attempt take a shorter one.

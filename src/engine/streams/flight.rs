@@ -12,7 +12,7 @@ use crate::pattern::node::Rows;
 /// Squares of the base level are merged unless they are in flight. That is quicker for large ones, but it multiplies the
 /// streams that pass within them. So the base is lowered once that is seen to matter.
 const HIGH_BASE_LEVEL: u32 = 12;
-pub(super) const LOW_BASE_LEVEL: u32 = 10;
+const LOW_BASE_LEVEL: u32 = 10;
 pub(super) const MANY_CLOSE_PASSES: usize = 1024;
 
 /// What one thread keeps from one look to the next.

@@ -28,7 +28,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::Rule;
-use flight::{FlightShortcuts, LOW_BASE_LEVEL};
+use flight::FlightShortcuts;
 pub(super) use hint::suits;
 use survey::Survey;
 
@@ -124,23 +124,8 @@ impl StreamLife {
     }
 
     fn attempt(&mut self, generations: &BigUint, control: &Control) -> Result<Roots, Halt> {
-        let forest = &mut self.forest;
-        forest.set_step(generations);
-        let Roots { mut layers, level, centre } = self.roots;
-        // With this much space around it, nothing can leave the middle of the root during the step.
-        let roomy_level = (level + 2).max(generations.bits() as u32 + 3).max(LOW_BASE_LEVEL);
-        for _ in level..roomy_level {
-            layers = Layers { main: forest.padded(layers.main)?, backward: forest.padded(layers.backward)? };
-        }
-        layers = forest.advanced_layers(layers, roomy_level, control)?;
-        let mut level = roomy_level - 1;
-        while level > LOW_BASE_LEVEL && forest.is_padded(layers.main, level) && forest.is_padded(layers.backward, level)
-        {
-            layers =
-                Layers { main: forest.middle(layers.main, level)?, backward: forest.middle(layers.backward, level)? };
-            level -= 1;
-        }
-        Ok(Roots { layers, level, centre })
+        let (layers, level) = self.forest.advanced(self.roots.layers, self.roots.level, generations, control)?;
+        Ok(Roots { layers, level, ..self.roots })
     }
 
     /// Collects garbage for a step. If that has been tried, the step is shortened too, so that it holds less at once.
