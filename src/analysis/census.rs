@@ -188,7 +188,7 @@ impl Census {
         }
         let absent = || Error::invalid(format!("pattern {index} of {origin} is no sample, or was too large to keep"));
         let text = self.patterns.get(&index).ok_or_else(absent)?;
-        let options = ReadOptions { entry: None, rule: Some(&self.rule) };
+        let options = ReadOptions { rule: Some(&self.rule), ..Default::default() };
         let mut pattern = format::read(text.as_bytes(), options, &Progress::default())?.single()?.pattern;
         if pattern.notes.name.is_empty() {
             pattern.notes.name = format!("Pattern {index} of {origin}");

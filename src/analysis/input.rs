@@ -138,7 +138,8 @@ impl InputReader {
             self.skipped_lines.store(splitter.skipped_lines, Ordering::Relaxed);
             let rule = if names_rule { self.given_rule } else { self.given_rule.or(self.first_rule) };
             let rule = rule.map(|rule| rule.to_string());
-            let opened = format::read(text.as_bytes(), ReadOptions { entry: None, rule: rule.as_deref() }, &never);
+            let opened =
+                format::read(text.as_bytes(), ReadOptions { rule: rule.as_deref(), ..Default::default() }, &never);
             opened
                 .and_then(|opened| self.send(opened))
                 .map_err(|error| error.at(format_args!("the pattern at line {line}")))?;
@@ -149,7 +150,9 @@ impl InputReader {
 
     fn read_zip(&mut self, zip: &[u8]) -> Result<()> {
         let rule = self.given_rule.map(|rule| rule.to_string());
-        let read = |entry| format::read(zip, ReadOptions { entry, rule: rule.as_deref() }, &Progress::default());
+        let read = |entry| {
+            format::read(zip, ReadOptions { entry, rule: rule.as_deref(), ..Default::default() }, &Progress::default())
+        };
         let names = match read(None)? {
             Opened::Choice(names) => names,
             only => return self.send(only),

@@ -158,7 +158,7 @@ impl StartArguments {
     }
 
     fn load(&self, name: &Path) -> Result<Loaded> {
-        let options = ReadOptions { entry: self.entry.as_deref(), rule: self.rule.as_deref() };
+        let options = ReadOptions { entry: self.entry.as_deref(), rule: self.rule.as_deref(), ..Default::default() };
         let progress = Progress::default();
         let text = name.to_string_lossy();
         if text == "-" {

@@ -75,8 +75,10 @@ impl Sections {
             reader.set_rule(line, rule)?;
         } else if let Some((name, _)) = include_in(line) {
             return Err(include_error(line, name));
-        } else if line.text != "#N" && line.after_tag("#Life").is_none() && line.after_tag("#MCLife").is_none() {
-            // A bare `#N` asks for the normal rule, which is the default.
+        } else if line.text == "#N" || line.after_tag("#Life").is_some_and(|version| version.starts_with("1.05")) {
+            // A bare `#N` asks for the normal rule.
+            reader.default_to_life();
+        } else if line.after_tag("#Life").is_none() && line.after_tag("#MCLife").is_none() {
             reader.note(line);
         }
         Ok(())

@@ -74,6 +74,7 @@ impl<'a> RuleLines<'a> {
 }
 
 pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
+    reader.default_to_life();
     let lines = || source.filter(|line| !line.text.is_empty());
     let has_data = |line: &Line<'_>| line.text.starts_with("#L");
     // The earliest files have the body of Life 1.05.

@@ -95,6 +95,8 @@ pub(crate) struct ReadOptions<'a> {
     pub entry: Option<&'a str>,
     /// Replaces the file's rule. It is read as by [`find_rule`], and the file itself may define it.
     pub rule: Option<&'a str>,
+    /// The rule of a text that names none. Life 1.05, MCell and macrocell are in Life then, by their definitions.
+    pub default_rule: Rule,
 }
 
 pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
@@ -143,8 +145,8 @@ fn read_text(
     }
     if let Some(found) = detect::find(whole) {
         let replacement = options.rule.map(|rule| search.typed(rule)).transpose()?;
-        let loaded = detect::read(whole, found, Reader::new(replacement, search, progress))?;
-        return Ok(Opened::Pattern(Box::new(loaded)));
+        let reader = Reader::new(replacement, options.default_rule, search, progress);
+        return Ok(Opened::Pattern(Box::new(detect::read(whole, found, reader)?)));
     }
     match definitions::all_in(whole).first() {
         Some(definition) => search.rule_of(definition.file(&stem)?).map(Opened::Rule),
@@ -155,7 +157,7 @@ fn read_text(
 /// Reads an RLE body in a rule that is known already.
 pub(crate) fn read_cells(body: &str, rule: Rule) -> Result<Pattern> {
     let progress = Progress::default();
-    let mut reader = Reader::new(Some(rule), RuleSearch::default(), &progress);
+    let mut reader = Reader::new(Some(rule), rule, RuleSearch::default(), &progress);
     let cells = rle::read(Source::whole(body), &mut reader)?;
     Ok(reader.finish(cells)?.pattern)
 }

@@ -57,7 +57,7 @@ impl Pattern {
 }
 
 fn read_one(bytes: &[u8], entry: Option<&str>) -> Result<(Pattern, Vec<String>)> {
-    let opened = read(bytes, ReadOptions { entry, rule: None }, &Progress::default())?;
+    let opened = read(bytes, ReadOptions { entry, ..Default::default() }, &Progress::default())?;
     let Loaded { pattern, warnings, .. } = opened.single()?;
     Ok((pattern, warnings))
 }

@@ -35,8 +35,8 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(replacement_rule: Option<Rule>, search: RuleSearch<'a>, progress: &'a Progress) -> Self {
-        let rule = replacement_rule.unwrap_or_default();
+    pub fn new(replacement_rule: Option<Rule>, default: Rule, search: RuleSearch<'a>, progress: &'a Progress) -> Self {
+        let rule = replacement_rule.unwrap_or(default);
         let generation = BigUint::ZERO;
         Self {
             rule,
@@ -79,6 +79,13 @@ impl<'a> Reader<'a> {
             return Err(line.locate(Error::limit("the file is past the limit of 2^20 comment lines")));
         }
         self.progress.report((self.total_bytes - remaining) as f64, self.total_bytes as f64)
+    }
+
+    /// For a format whose definition says that a file with no rule is in Life.
+    pub fn default_to_life(&mut self) {
+        if self.rules.is_empty() {
+            self.rule = self.replacement_rule.unwrap_or_default();
+        }
     }
 
     pub fn set_rule(&mut self, line: &Line, text: &str) -> Result<()> {

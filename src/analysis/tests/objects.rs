@@ -101,7 +101,7 @@ fn spaceships_leave_the_dish_and_come_back_without_a_trace() {
 fn a_generations_object_is_read_back_from_its_code() {
     for (text, rule) in [("2A$2B!", "/2/3"), ("2A$2B$2C!", "345/2/4"), ("2A$2B$2C$2D$2E$2F!", "/2/7")] {
         let code = identified(&in_rule(text, rule)).apgcode.unwrap();
-        let options = ReadOptions { entry: None, rule: Some(rule) };
+        let options = ReadOptions { rule: Some(rule), ..Default::default() };
         let read = format::read(code.as_bytes(), options, &Progress::default()).unwrap().single().unwrap().pattern;
         assert_eq!(identified(&read).apgcode.unwrap(), code);
         assert!(code.parse::<Pattern>().unwrap_err().to_string().contains("Generations"));

@@ -57,6 +57,7 @@ fn anchor_in(line: &Line) -> Option<Anchor> {
 }
 
 pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
+    reader.default_to_life();
     let mut tree = TreeReader::new();
     let mut last_node = None;
     let mut last_frame = None;

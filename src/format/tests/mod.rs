@@ -178,11 +178,12 @@ fn faults_name_their_line_and_cause() {
 #[test]
 fn a_zip_with_several_patterns_offers_the_choice() {
     let archive = zipped(&[("a.rle", GLIDER), ("notes.txt", "Hello"), ("b.cells", "OO\nOO")]);
-    let open = |entry| read(&archive, ReadOptions { entry, rule: None }, &Progress::default());
+    let open = |entry| read(&archive, ReadOptions { entry, ..Default::default() }, &Progress::default());
     assert!(matches!(open(None), Ok(Opened::Choice(names)) if names == ["a.rle", "b.cells"]));
     assert_eq!(open(Some("b.cells")).unwrap().single().unwrap().pattern.population(), 4);
     assert!(open(Some("c")).is_err());
-    let of_plain_file = read(GLIDER.as_bytes(), ReadOptions { entry: Some("a.rle"), rule: None }, &Progress::default());
+    let of_plain_file =
+        read(GLIDER.as_bytes(), ReadOptions { entry: Some("a.rle"), ..Default::default() }, &Progress::default());
     assert!(of_plain_file.is_err_and(|error| error.to_string().contains("not a zip")));
 }
 
@@ -252,4 +253,16 @@ fn saving_warns_of_losses_and_never_harms_the_old_file() {
     assert!(full_disk.is_err());
     assert_eq!(Pattern::open(&path).unwrap().0.population(), 3);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_text_that_names_no_rule_takes_the_default_unless_its_format_has_one() {
+    let options = ReadOptions { default_rule: "B36/S23".parse().unwrap(), ..ReadOptions::default() };
+    let rule_of = |text: &str| read(text.as_bytes(), options, &Progress::default())?.single().map(|it| it.pattern.rule);
+    for text in ["3o!", "x = 3, y = 1\n3o!", "!Name:\nOOO", "xp2_7", "#Life 1.06\n0 0", "#P 0 0\n***"] {
+        assert_eq!(rule_of(text), Ok(options.default_rule), "{text}");
+    }
+    for text in [GLIDER, "#Life 1.05\n#P 0 0\n***", "#N\n#P 0 0\n***", "#MCell 4.20\n#L 3A", "[M2]\n***$\n4 0 0 0 1"] {
+        assert_eq!(rule_of(text), Ok(Rule::default()), "{text}");
+    }
 }
