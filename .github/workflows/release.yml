@@ -1,5 +1,5 @@
 # A tag such as v0.2.0 makes a release with a package for each system, and publishes the page.
-# Run by hand, it only builds them.
+# Run by hand, even on a tag, it only builds them.
 name: Release
 
 on:
@@ -18,6 +18,19 @@ env:
   RUSTUP_TOOLCHAIN: "1.95"
 
 jobs:
+  version:
+    name: Compare the tag with the version
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - if: github.ref_type == 'tag'
+        run: |
+          version=$(python3 -c 'import tomllib; print(tomllib.load(open("Cargo.toml", "rb"))["package"]["version"])')
+          if [ "$GITHUB_REF_NAME" != "v$version" ]; then
+            echo "::error::The tag is $GITHUB_REF_NAME, but Cargo.toml has the version $version."
+            exit 1
+          fi
+
   address:
     name: Find the page's address
     runs-on: ubuntu-24.04
@@ -31,13 +44,17 @@ jobs:
 
   package:
     name: Package on ${{ matrix.runner }}
-    needs: address
+    needs: [version, address]
     strategy:
       fail-fast: false
       matrix:
-        # A Linux program runs only where the C library is at least as new as the one it was built with.
-        runner: [ubuntu-22.04, macos-15, windows-2022]
+        runner: [ubuntu-24.04, macos-15, windows-2025]
+        include:
+          # A Linux program runs only where the C library is at least as new as the one it was built with.
+          - runner: ubuntu-24.04
+            container: buildpack-deps:jammy
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       # "Copy link" on the desktop points here.
       LIFELIKE_PAGE: ${{ needs.address.outputs.page }}
@@ -45,9 +62,15 @@ jobs:
       # Some tests compare stored files byte for byte.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - if: matrix.container
+        run: |
+          apt-get update && apt-get install -y python3 python-is-python3
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo test --locked --no-default-features
       - run: python packaging/build
@@ -59,6 +82,7 @@ jobs:
 
   page:
     name: Build the page
+    needs: version
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
@@ -70,7 +94,7 @@ jobs:
 
   publish:
     name: Publish the release and the page
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push' && github.ref_type == 'tag'
     needs: [package, page]
     runs-on: ubuntu-24.04
     permissions:
