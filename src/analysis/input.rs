@@ -150,14 +150,8 @@ impl InputReader {
 
     fn read_zip(&mut self, zip: &[u8]) -> Result<()> {
         let rule = self.given_rule.map(|rule| rule.to_string());
-        let read = |entry| {
-            format::read(zip, ReadOptions { entry, rule: rule.as_deref(), ..Default::default() }, &Progress::default())
-        };
-        let names = match read(None)? {
-            Opened::Choice(names) => names,
-            only => return self.send(only),
-        };
-        names.iter().try_for_each(|name| self.send(read(Some(name))?))
+        let options = ReadOptions { rule: rule.as_deref(), ..Default::default() };
+        format::read_each_in_zip(zip, options, &Progress::default(), |opened| self.send(opened))
     }
 
     fn send(&mut self, opened: Opened) -> Result<()> {

@@ -114,7 +114,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn plan(arguments: &Arguments, progress: &Progress) -> Result<Search> {
-    let rule = arguments.rule.as_deref().map(|text| find_rule(text, None)).transpose()?;
+    let rule = arguments.rule.as_deref().map(|text| find_rule(text, None, &[])).transpose()?;
     let has_result = |file: &&PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     if arguments.output.as_ref().is_some_and(|file| file.as_os_str() == "-") {
         usage_error("-o names a file that a search can be resumed from; --json prints the result");

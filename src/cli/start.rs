@@ -128,13 +128,16 @@ impl StartArguments {
             start.left_behind = loaded.left_behind;
             start.path = name.is_file().then(|| name.clone());
         } else if let Some(rule) = &self.rule {
-            start.pattern.rule = format::find_rule(rule, None)?;
+            start.pattern.rule = format::find_rule(rule, None, &[])?;
+        }
+        if let Some(path) = self.rule.as_deref().and_then(format::rule_path) {
+            format::remember_rule(start.pattern.rule, Some(path));
         }
         if let (Some(index), Some(key)) = (self.soup, self.soup_key()) {
             let soups = Soups { key, symmetry: self.symmetry.unwrap_or_default() };
             start.pattern = soups.pattern(start.pattern.rule, index)?;
         }
-        let has_own_grid = self.rule.as_ref().is_some_and(|rule| rule.contains(':'));
+        let has_own_grid = self.rule.as_ref().is_some_and(|rule| format::split_grid(rule).1.is_some());
         if !has_own_grid && let Some(preset) = self.preset {
             let rule = start.pattern.rule.on_grid(preset.topology(self.random.unwrap_or(preset.soup_size())))?;
             start.pattern = start.pattern.centred_to_fit(&rule).unwrap_or(start.pattern).with_rule(rule)?;

@@ -1,6 +1,7 @@
 //! Gzip and zip, unpacked within the size limit.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use super::MOST_BYTES;
@@ -54,6 +55,8 @@ pub(super) fn is_zip(bytes: &[u8]) -> bool {
 /// A zip, and how much of it has been unpacked. All its entries share the size limit.
 pub(super) struct Zip<'a> {
     archive: zip::ZipArchive<Cursor<&'a [u8]>>,
+    /// The index of the first entry of each file name.
+    by_file_name: HashMap<String, usize>,
     unpacked_bytes: u64,
 }
 
@@ -73,7 +76,16 @@ impl Member {
 impl<'a> Zip<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged("zip", cause))?;
-        Ok(Self { archive, unpacked_bytes: 0 })
+        let mut zip = Self { archive, by_file_name: HashMap::new(), unpacked_bytes: 0 };
+        zip.by_file_name = zip.members().iter().rev().map(|member| (member.file_name().into(), member.index)).collect();
+        Ok(zip)
+    }
+
+    /// The entry of this file name, in whatever folder.
+    pub fn file_named(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let Some(&index) = self.by_file_name.get(name) else { return Ok(None) };
+        let mut alone = Self { archive: self.archive.clone(), by_file_name: HashMap::new(), unpacked_bytes: 0 };
+        alone.unpack(&Member { index, name: name.into() }, &Progress::default()).map(Some)
     }
 
     pub fn members(&self) -> Vec<Member> {
@@ -102,11 +114,4 @@ impl<'a> Zip<'a> {
         self.unpacked_bytes += (bytes.len() as u64).saturating_sub(size);
         Ok(bytes)
     }
-}
-
-/// The entry of this file name, in whatever folder.
-pub(super) fn member_named(bytes: &[u8], wanted: &str) -> Result<Option<Vec<u8>>> {
-    let mut zip = Zip::open(bytes)?;
-    let Some(member) = zip.members().into_iter().find(|member| member.file_name() == wanted) else { return Ok(None) };
-    zip.unpack(&member, &Progress::default()).map(Some)
 }

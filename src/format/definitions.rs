@@ -20,6 +20,7 @@ pub(super) struct Definition<'a> {
     pub source: Source<'a>,
     /// What follows it and its fence.
     pub beyond: Source<'a>,
+    has_transitions: bool,
 }
 
 /// The rule's name, if the line starts a definition.
@@ -39,7 +40,8 @@ impl<'a> Definition<'a> {
         let mut comments = None;
         let mut sentences = None;
         for line in first.onward.skip(1) {
-            if name_in(&line).is_some() {
+            // Some files give their heading again after the prose.
+            if name_in(&line).is_some_and(|next| has_transitions || next != name) {
                 beyond = line.onward;
                 break;
             }
@@ -59,7 +61,7 @@ impl<'a> Definition<'a> {
             comments = if line.text.starts_with('#') { comments.or(Some(line.onward)) } else { None };
         }
         let beyond = sentences.unwrap_or(beyond);
-        Some(Self { name, source: first.onward.before(beyond), beyond })
+        Some(Self { name, source: first.onward.before(beyond), beyond, has_transitions })
     }
 
     /// Its errors count lines as the whole text does.
@@ -138,7 +140,22 @@ pub(super) fn after_cells(pattern: &Pattern) -> String {
     let own = pattern.rule.definition();
     let former = pattern.notes.embedded_rule.as_ref().and_then(Rule::definition);
     let former = if former == own { None } else { former };
-    [before, own.unwrap_or(""), former.unwrap_or(""), &appendix.text[before.len()..]].concat()
+    let text = [before, own.unwrap_or(""), former.unwrap_or(""), &appendix.text[before.len()..]].concat();
+    if own.is_some() { text } else { renaming(&text, &pattern.rule.unbounded().to_string()) }
+}
+
+/// A definition that has the name of the built-in rule in use would take that rule's place when the file is opened.
+fn renaming(text: &str, name: &str) -> String {
+    let mut renamed = text.to_owned();
+    for definition in all_in(Source::whole(text)).iter().rev() {
+        if definition.name == name && definition.has_transitions {
+            let own = definition.source.map(|line| name_in(&line)).collect::<Vec<_>>();
+            for heading in own.into_iter().flatten().rev() {
+                renamed.insert_str(heading.as_ptr().addr() - text.as_ptr().addr() + name.len(), "-unused");
+            }
+        }
+    }
+    renamed
 }
 
 /// An old `.table` or `.tree` file has no heading, and starts with its settings.

@@ -42,10 +42,13 @@ pub(crate) use archive::read_limited;
 pub(crate) use decode::decode;
 use reader::Reader;
 use rule_search::RuleSearch;
-pub(crate) use rule_search::{RuleFolder, find_rule, remember_rule, rule_folders, use_rule_folders};
+pub(crate) use rule_search::{
+    RuleFolder, RuleSource, find_rule, remember_rule, rule_folders, rule_path, split_grid, use_rule_folders,
+};
 pub(crate) use save::{Format, Target, to_text, write};
 use source::Source;
 use zip_contents::ZipContents;
+pub(crate) use zip_contents::read_each_in_zip;
 
 /// The most bytes that a file may hold once unpacked. Nothing larger is written, either.
 const MOST_BYTES: usize = 512 << 20;
@@ -97,6 +100,8 @@ pub(crate) struct ReadOptions<'a> {
     pub rule: Option<&'a str>,
     /// The rule of a text that names none. Life 1.05, MCell and macrocell are in Life then, by their definitions.
     pub default_rule: Rule,
+    /// Where else the rule that the file names may be defined.
+    pub rule_sources: &'a [RuleSource],
 }
 
 pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
@@ -106,7 +111,7 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> R
 /// `file` is where the bytes came from, which is also a place to look for their rule.
 fn read_from(file: Option<&Path>, bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
     let bytes = archive::gunzip(bytes.into(), progress)?;
-    let search = RuleSearch { file, ..RuleSearch::default() };
+    let search = RuleSearch { file, sources: options.rule_sources, ..RuleSearch::default() };
     if !archive::is_zip(&bytes) {
         return match options.entry {
             None => read_text(&decode(&bytes)?, file, search, options, progress),
@@ -119,7 +124,7 @@ fn read_from(file: Option<&Path>, bytes: &[u8], options: ReadOptions, progress: 
     let [(name, entry)] = contents.entries.as_slice() else {
         return Ok(Opened::Choice(contents.into_names()));
     };
-    let search = RuleSearch { zip: Some(&bytes), ..search };
+    let search = RuleSearch { zip: Some(&contents.zip), ..search };
     let opened = decode(entry).and_then(|text| read_text(&text, Some(name.as_ref()), search, options, progress));
     let mut opened = opened.map_err(|error| error.at(printable(name)))?;
     if let Opened::Pattern(loaded) = &mut opened {
@@ -149,6 +154,9 @@ fn read_text(
         return Ok(Opened::Pattern(Box::new(detect::read(whole, found, reader)?)));
     }
     match definitions::all_in(whole).first() {
+        Some(_) if name.is_some_and(rule_search::is_rule_file) && text.starts_with("@RULE") => {
+            search.rule_of(RuleFile::parse(text, &stem)?).map(Opened::Rule)
+        }
         Some(definition) => search.rule_of(definition.file(&stem)?).map(Opened::Rule),
         None => Err(detect::explain_absence(whole)),
     }

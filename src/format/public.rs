@@ -68,14 +68,14 @@ impl Rule {
     /// Patterns that this process reads from then on can ask for the rule by its name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let rule = open_rule_file(path.as_ref())?;
-        remember_rule(rule);
+        remember_rule(rule, Some(path.as_ref()));
         Ok(rule)
     }
 
     /// Like [`open`](Self::open), for the text of such a file. One without an `@RULE` line is called `Unnamed`.
     pub fn from_definition(text: &str) -> Result<Self> {
         let rule = RuleSearch::default().rule_of(RuleFile::parse(text, UNNAMED_RULE)?)?;
-        remember_rule(rule);
+        remember_rule(rule, None);
         Ok(rule)
     }
 }

@@ -134,10 +134,10 @@ impl<'a> Reader<'a> {
     /// Leaves the definition of the file's rule to the rule, which carries it from now on.
     fn take_definition_from_appendix(&mut self) {
         let rule = self.rule.unbounded();
-        if rule.definition().is_some() {
+        if rule.definition().is_some() && self.search.has_brought(rule) {
+            self.notes.embedded_rule = Some(rule);
             let rest = definitions::without(&self.notes.appendix, &rule.to_string());
             if rest.len() < self.notes.appendix.len() {
-                self.notes.embedded_rule = Some(rule);
                 self.notes.appendix = rest.trim_start().into();
             }
         }

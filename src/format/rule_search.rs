@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
+use super::archive::Zip;
 use super::source::Source;
-use super::{archive, decode, definitions, read_limited};
+use super::{decode, definitions, read_limited};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::folders;
+use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::file::{LONGEST_TEXT, RuleFile};
 use crate::rule::{Rule, Topology};
@@ -16,26 +18,78 @@ use crate::text::{printable, printable_path};
 /// A rule file's, and those of the two kinds of file that came before it.
 pub(super) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
+/// Only a pattern's own file can give these names another meaning.
+const STOOD_IN_FOR: [&str; 3] = ["Life", "LifeHistory", "LifeSuper"];
+
 static GIVEN_FOLDERS: RwLock<Vec<PathBuf>> = RwLock::new(Vec::new());
-static REMEMBERED: RwLock<Vec<Rule>> = RwLock::new(Vec::new());
+static OPENED: RwLock<Vec<RuleSource>> = RwLock::new(Vec::new());
 
 /// Sets the folders that the user has named, for the rest of the process.
 pub(crate) fn use_rule_folders(folders: Vec<PathBuf>) {
     *GIVEN_FOLDERS.write().unwrap_or_else(PoisonError::into_inner) = folders;
 }
 
-/// Lets a rule that came from a file be found by its name from now on. Other rules need no remembering.
-pub(crate) fn remember_rule(rule: Rule) {
-    if rule.definition().is_some() {
-        let mut remembered = REMEMBERED.write().unwrap_or_else(PoisonError::into_inner);
-        remembered.retain(|known| *known != rule.unbounded());
-        remembered.push(rule.unbounded());
+/// A place to find a rule by its name, besides those that are always searched.
+#[derive(Clone, PartialEq)]
+pub(crate) enum RuleSource {
+    /// The rule of the pattern in hand. It comes before any file.
+    Own(Rule),
+    /// Searched after the pattern's folder.
+    Folder(PathBuf),
+    /// A rule file that was opened, and the name of its rule. It is read anew each time.
+    File(String, PathBuf),
+    /// A definition that was given without a file. It comes after the user's files, and before the built-in rules.
+    Given(Rule),
+    /// A rule that has been in use. It only serves a name that nothing else has.
+    Spare(Rule),
+}
+
+impl RuleSource {
+    /// For a rule that was opened by itself, and not with a pattern.
+    pub fn opened(rule: Rule, file: Option<&Path>) -> Self {
+        match file.filter(|file| is_rule_file(file)).and_then(|file| disk::absolute(file).ok()) {
+            Some(file) => Self::File(rule.unbounded().to_string(), file),
+            None => Self::Given(rule.unbounded()),
+        }
+    }
+
+    /// For a change of a pattern's rule by name. What its file brought stays its own, so a grid can be added to that.
+    pub fn of(pattern: &Pattern) -> Vec<Self> {
+        let present = pattern.rule.unbounded();
+        let is_replaced = |brought: &Rule| *brought != present && brought.to_string() == present.to_string();
+        let brought = pattern.notes.embedded_rule.filter(|brought| !is_replaced(brought));
+        brought.map(Self::Own).into_iter().chain([Self::Spare(present)]).collect()
+    }
+
+    /// Puts it ahead of the others of its kind.
+    pub fn add_to(self, sources: &mut Vec<Self>) {
+        sources.retain(|source| *source != self);
+        sources.insert(0, self);
     }
 }
 
+/// Lets a rule that the user has opened by itself serve the patterns that name it, for the rest of the process.
+pub(crate) fn remember_rule(rule: Rule, file: Option<&Path>) {
+    RuleSource::opened(rule, file).add_to(&mut OPENED.write().unwrap_or_else(PoisonError::into_inner));
+}
+
 /// Reads what a user has typed: a notation, a name, or the path of a rule file, each perhaps with a grid.
-pub(crate) fn find_rule(text: &str, pattern_file: Option<&Path>) -> Result<Rule> {
-    RuleSearch { file: pattern_file, ..RuleSearch::default() }.typed(text)
+pub(crate) fn find_rule(text: &str, pattern_file: Option<&Path>, sources: &[RuleSource]) -> Result<Rule> {
+    RuleSearch { file: pattern_file, sources, ..RuleSearch::default() }.typed(text)
+}
+
+/// What a user has typed for a rule, cut at its grid. A path may have colons of its own, as on Windows.
+pub(crate) fn split_grid(text: &str) -> (&str, Option<&str>) {
+    let text = text.trim();
+    match text.rsplit_once(':') {
+        Some((rule, grid)) if !is_rule_file(text.as_ref()) => (rule, Some(grid)),
+        _ => (text, None),
+    }
+}
+
+/// The rule file that a typed rule is the path of.
+pub(crate) fn rule_path(text: &str) -> Option<&Path> {
+    Some(Path::new(split_grid(text).0)).filter(|path| is_rule_file(path))
 }
 
 /// The rule that a file defines, on the unbounded plane. Errors name the file.
@@ -88,8 +142,10 @@ pub(super) fn is_rule_file(path: &Path) -> bool {
 /// Somewhere that a definition may be.
 enum RuleLocation<'a> {
     Text(&'a str),
-    Zip(&'a [u8]),
-    Remembered,
+    Zip(&'a Zip<'a>),
+    Rule(Rule),
+    /// With the name of its rule.
+    File(String, PathBuf),
     Folder(PathBuf),
 }
 
@@ -104,7 +160,7 @@ impl RuleLocation<'_> {
         match self {
             Self::Text(_) => Some("the pattern's own text".into()),
             Self::Zip(_) => Some("its zip".into()),
-            Self::Remembered => None,
+            Self::Rule(_) | Self::File(..) => None,
             Self::Folder(folder) => Some(printable_path(folder)),
         }
     }
@@ -119,12 +175,17 @@ impl RuleLocation<'_> {
                 }
                 Ok(file.map(unnamed))
             }
-            Self::Remembered => {
-                let remembered = REMEMBERED.read().unwrap_or_else(PoisonError::into_inner);
-                let text = remembered.iter().rfind(|rule| rule.to_string() == name).and_then(Rule::definition);
+            Self::Rule(rule) => {
+                let text = rule.definition().filter(|_| rule.unbounded().to_string() == name);
                 text.map(|text| RuleFile::parse(text, name).map(unnamed)).transpose()
             }
-            Self::Zip(zip) => from_files(name, |file_name| (file_name.into(), archive::member_named(zip, file_name))),
+            Self::File(known, path) if known == name && disk::is_file(path) => {
+                let file = read_rule_file(path).and_then(|bytes| parse(&bytes, name));
+                let file = file.map_err(|error| error.in_file(path))?;
+                Ok((file.name() == name).then(|| Located { file, origin: Some(path.clone()) }))
+            }
+            Self::File(..) => Ok(None),
+            Self::Zip(zip) => from_files(name, |file_name| (file_name.into(), zip.file_named(file_name))),
             Self::Folder(folder) => from_files(name, |file_name| {
                 let path = folder.join(file_name);
                 let bytes = disk::is_file(&path).then(|| read_rule_file(&path)).transpose();
@@ -182,26 +243,22 @@ fn old_colours(text: &str) -> Result<RuleFile> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct RuleSearch<'a> {
     pub text: Option<&'a str>,
-    pub zip: Option<&'a [u8]>,
+    pub zip: Option<&'a Zip<'a>>,
     pub file: Option<&'a Path>,
+    pub sources: &'a [RuleSource],
 }
 
 impl RuleSearch<'_> {
     /// A rule as a pattern's file gives it.
     pub fn named(&self, text: &str) -> Result<Rule> {
-        Rule::parse_with(text, |name| self.look_up(name))
+        Rule::parse_with(text, |name, in_notation| self.look_up(name, in_notation))
     }
 
     /// A rule as a user gives it, which may also be a path.
     pub fn typed(&self, text: &str) -> Result<Rule> {
-        let text = text.trim();
-        let (path, grid) = match text.rsplit_once(':') {
-            Some((path, grid)) if is_rule_file(path.as_ref()) => (Path::new(path), Some(grid)),
-            _ if is_rule_file(text.as_ref()) => (Path::new(text), None),
-            _ => return self.named(text),
-        };
+        let Some(path) = rule_path(text) else { return self.named(text) };
         let rule = open_rule_file(path)?;
-        let on_grid = match grid {
+        let on_grid = match split_grid(text).1 {
             Some(grid) => rule.with_grid(grid),
             None => rule.on_grid(Topology::default()),
         };
@@ -215,31 +272,66 @@ impl RuleSearch<'_> {
         self.search(&name, &self.all_places(), &mut found)?.map_or_else(|| file.rule(), Ok)
     }
 
+    /// Whether the pattern's own text or zip defines the rule.
+    pub fn has_brought(&self, rule: Rule) -> bool {
+        let name = rule.unbounded().to_string();
+        self.own_places().iter().any(|place| matches!(place.find(&name), Ok(Some(own)) if own.file.has_transitions()))
+    }
+
+    /// The caller's sources and then the opened rules, as far as `place_of` takes them.
+    fn places_of(&self, place_of: fn(RuleSource) -> Option<RuleLocation<'static>>) -> Vec<RuleLocation<'static>> {
+        let opened = OPENED.read().unwrap_or_else(PoisonError::into_inner);
+        self.sources.iter().chain(&*opened).cloned().filter_map(place_of).collect()
+    }
+
     fn own_places(&self) -> Vec<RuleLocation<'_>> {
-        self.text.map(RuleLocation::Text).into_iter().chain(self.zip.map(RuleLocation::Zip)).collect()
+        let in_hand = self.places_of(|source| match source {
+            RuleSource::Own(rule) => Some(RuleLocation::Rule(rule)),
+            _ => None,
+        });
+        self.text.map(RuleLocation::Text).into_iter().chain(self.zip.map(RuleLocation::Zip)).chain(in_hand).collect()
     }
 
     fn places_before_built_in(&self) -> Vec<RuleLocation<'_>> {
         let mut places = self.own_places();
         let beside = self.file.and_then(|file| Some(disk::absolute(file).ok()?.parent()?.to_owned()));
         places.extend(beside.map(RuleLocation::Folder));
-        places.push(RuleLocation::Remembered);
+        places.extend(self.places_of(|source| match source {
+            RuleSource::Folder(folder) => Some(RuleLocation::Folder(folder)),
+            RuleSource::File(name, path) => Some(RuleLocation::File(name, path)),
+            _ => None,
+        }));
         places.extend(own_folders().into_iter().map(RuleLocation::Folder));
+        places.extend(self.places_of(|source| match source {
+            RuleSource::Given(rule) => Some(RuleLocation::Rule(rule)),
+            _ => None,
+        }));
         places
     }
 
-    fn all_places(&self) -> Vec<RuleLocation<'_>> {
-        self.places_before_built_in().into_iter().chain(golly_places()).collect()
+    fn places_after_built_in(&self) -> Vec<RuleLocation<'_>> {
+        let spare = self.places_of(|source| match source {
+            RuleSource::Spare(rule) => Some(RuleLocation::Rule(rule)),
+            _ => None,
+        });
+        folders::of_golly("Rules").into_iter().map(RuleLocation::Folder).chain(spare).collect()
     }
 
-    fn look_up(&self, name: &str) -> Result<Rule> {
-        // Golly has a `Life.rule` for its table engine, but everybody means B3/S23.
-        let first = if name.eq_ignore_ascii_case("Life") { self.own_places() } else { self.places_before_built_in() };
+    fn all_places(&self) -> Vec<RuleLocation<'_>> {
+        self.places_before_built_in().into_iter().chain(self.places_after_built_in()).collect()
+    }
+
+    /// `in_notation` is what the name means if no file defines it.
+    fn look_up(&self, name: &str, in_notation: Option<Rule>) -> Result<Rule> {
+        // Files such as `Life.rule` and `B3_S23.rule` stand in for those rules in Golly's table engine, or colour them.
+        let is_standard = in_notation.is_some()
+            && (name.contains('/') || STOOD_IN_FOR.iter().any(|known| known.eq_ignore_ascii_case(name)));
+        let first = if is_standard { self.own_places() } else { self.places_before_built_in() };
         let mut found = None;
-        if let Some(rule) = self.search(name, &first, &mut found)?.or_else(|| Rule::built_in(name)) {
+        if let Some(rule) = self.search(name, &first, &mut found)?.or(in_notation).or_else(|| Rule::built_in(name)) {
             return Ok(rule);
         }
-        let last = golly_places();
+        let last = self.places_after_built_in();
         if let Some(rule) = self.search(name, &last, &mut found)? {
             return Ok(rule);
         }
@@ -287,10 +379,6 @@ impl RuleSearch<'_> {
         }
         found.rule().map(Some)
     }
-}
-
-fn golly_places() -> Vec<RuleLocation<'static>> {
-    folders::of_golly("Rules").into_iter().map(RuleLocation::Folder).collect()
 }
 
 impl Located {

@@ -40,7 +40,9 @@ impl LifeLike {
     pub fn on_grid(self, topology: Topology) -> Result<Rule> {
         match self.variant {
             Variant::Generations(_) if self.has_b0() => Err(Error::unsupported("a Generations rule cannot have B0")),
-            Variant::History if self.has_b0() => Err(Error::unsupported("a History rule cannot have B0")),
+            Variant::History if self.strobes() => {
+                Err(Error::unsupported("History takes B0 only with survival on a full neighbourhood"))
+            }
             _ => Rule::new(self).on_grid(topology),
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Rule;
+use crate::error::Error;
 
 /// A well-known rule, with a soup that shows it off.
 pub(crate) struct NamedRule {
@@ -45,6 +46,9 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("2x2", "B36/S125", (96, 0.35), "Patterns made of 2 × 2 blocks stay made of them."),
     named("34 Life", "B34/S34", (32, 0.4), "Three or four neighbours give life; large soups never calm down."),
     named("Replicator", "B1357/S1357", (8, 0.5), "Every pattern turns into copies of itself."),
+    named("Fredkin", "B1357/S02468", (8, 0.5), "Edward Fredkin's replicator, in which a cell also counts itself."),
+    named("AntiLife", "B0123478/S01234678", (64, 0.35), "Life with live and dead exchanged. Only the holes are shown, so it looks the same."),
+    named("Plow World", "B378/S012345678", (12, 0.3), "Life without Death, with two more births."),
     named("Gnarl", "B1/S1", (1, 1.0), "One cell grows into knotted squares."),
     named("DryLife", "B37/S23", (64, 0.35), "Life with one more birth, enough to keep a large soup growing."),
     named("Pedestrian Life", "B38/S23", (64, 0.35), "Life with a birth on eight neighbours."),
@@ -54,9 +58,10 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Star Wars", "345/2/4", (64, 0.4), "Fixed fortresses trade streams of fire."),
     named("Frogs", "12/34/3", (96, 0.35), "Small things that hop about among the debris."),
     named("Fireworks", "2/13/21", (8, 0.3), "Bursts with long, fading tails."),
-    named("Hex Life", "B2/S34H", (96, 0.3), "Six neighbours: soups freeze into small spinning things."),
+    named("Hexagonal Life", "B2/S34H", (96, 0.3), "Six neighbours: soups freeze into small spinning things."),
     named("Snowflake", "B1/S0123456H", (1, 1.0), "One cell grows six branching arms."),
-    named("Fredkin", "B13/S13V", (8, 0.5), "Four neighbours; the parity rule, which copies any pattern."),
+    named("Parity", "B13/S13V", (8, 0.5), "Four neighbours; an odd number gives life, which copies any pattern."),
+    named("Rule 22", "W22", (1, 1.0), "A one-dimensional automaton that draws nested triangles."),
     named("Rule 30", "W30", (1, 1.0), "A one-dimensional automaton, drawn downward from one cell."),
     named("Rule 110", "W110", (1, 1.0), "A one-dimensional automaton that can compute anything."),
     named("LifeHistory", "B3/S23History", (48, 0.35), "Life that marks every cell that has ever been alive."),
@@ -96,7 +101,7 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("none", "none", (16, 0.5), "Nothing ever changes: 256 states to draw pictures with."),
     named("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM", (160, 0.45), "Kellie Evans's range 5 rule, with gliding bugs and the oscillator Bosco."),
     named("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM", (256, 0.45), "David Griffeath's range 10 rule of large, smooth bugs."),
-    named("Majority", "R4,C0,M1,S41..81,B41..81,NM", (256, 0.5), "Each cell joins the majority of a 9 × 9 square."),
+    named("Majority R4", "R4,C0,M1,S41..81,B41..81,NM", (256, 0.5), "Each cell joins the majority of a 9 × 9 square."),
     named("Waffle", "R7,C0,M1,S100..200,B75..170,NM", (32, 0.5), "A range 7 rule that grows a fine lattice."),
     named("Globe", "R8,C0,M0,S163..223,B74..252,NM", (96, 0.4), "A range 8 rule that grows into a ball of bands."),
     named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", (48, 0.01), "Sparks at range 10 that leave slowly fading panels."),
@@ -117,19 +122,53 @@ const ALIASES: &[(&str, &str)] = &[
     ("Move", "B368/S245"),
     ("Flakes", "B3/S012345678"),
     ("3-4 Life", "B34/S34"),
+    ("Persian Rug", "B234/S"),
+    ("Wolfram 22", "W22"),
+    ("Wolfram 30", "W30"),
+    ("Wolfram 110", "W110"),
+    ("Conway--", "B3/S2-ei3"),
+    ("Conway++", "B3/S234c"),
+    ("Banners", "2367/3457/5"),
+    ("Bloomerang", "234/34678/24"),
+    ("Caterpillars", "124567/378/4"),
+    ("Cooties", "23/2/8"),
+    ("Lines", "012345/458/3"),
+    ("Sticks", "3456/2/6"),
+    ("Xtasy", "1456/2356/16"),
     ("StateInvestigator", "B3/S23Investigator"),
     ("JvN-32", "Nobili32"),
     ("modJvN-32", "Hutton32"),
     ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
-    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
     ("MargSingRot", "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15"),
 ];
 
-/// The notation for a name, in any letter case and with or without its spaces and punctuation.
-pub(super) fn notation_for(name: &str) -> Option<&'static str> {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(|c| !" '’&-_".contains(*c)).map(|c| c.to_ascii_lowercase())
+/// Names that stand for different rules in Golly's help, MCell and LifeViewer.
+const AMBIGUOUS: &[(&str, &str)] = &[
+    ("Majority", "B45678/S5678 and R4,C0,M1,S41..81,B41..81,NM"),
+    ("Bugs", "B3567/S15678 and Bosco's Rule"),
+    ("Hex Life", "B2/S34H, B2o3m56/S2-p4oH and B3o/S234-o6H"),
+];
+
+/// Letter case and spaces make no difference, nor does a mark that joins two words. Signs do, as in `Conway--`.
+fn is_same_name(known: &str, name: &str) -> bool {
+    fn letters(text: &str) -> Vec<char> {
+        let all: Vec<char> = text.chars().filter(|&c| c != ' ').map(|c| c.to_ascii_lowercase()).collect();
+        let is_letter = |at: usize| all.get(at).is_some_and(|c| c.is_alphanumeric());
+        let joins = |at: usize| "'’&-_".contains(all[at]) && at > 0 && is_letter(at - 1) && is_letter(at + 1);
+        (0..all.len()).filter(|&at| !joins(at)).map(|at| all[at]).collect()
     }
+    const LONGEST: usize = 64;
+    name.len() <= LONGEST && letters(known) == letters(name)
+}
+
+pub(super) fn notation_for(name: &str) -> Option<&'static str> {
     let mut known = NAMED_RULES.iter().map(|rule| (rule.name, rule.notation)).chain(ALIASES.iter().copied());
-    known.find(|(known, _)| letters(known).eq(letters(name))).map(|(_, notation)| notation)
+    known.find(|(known, _)| is_same_name(known, name)).map(|(_, notation)| notation)
+}
+
+/// The refusal of a name that has several meanings.
+pub(super) fn ambiguity(name: &str) -> Option<Error> {
+    let (_, meanings) = AMBIGUOUS.iter().find(|(known, _)| is_same_name(known, name))?;
+    Some(Error::unsupported(format!("this name is in use for {meanings}; give the one that is meant")))
 }

@@ -28,15 +28,18 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse_with(text, |name| Self::built_in(name).ok_or_else(|| Error::unsupported("no rule has this name")))
+        Self::parse_with(text, |name, in_notation| {
+            in_notation.or_else(|| Self::built_in(name)).ok_or_else(|| Error::unsupported("no rule has this name"))
+        })
     }
 }
 
 impl Rule {
-    /// Reads a rule string. What no notation accepts is a name, which `look_up` is given without its grid.
+    /// Reads a rule string. `look_up` is given it without its grid, along with its meaning if it is in a notation,
+    /// since a rule file may have any name.
     ///
-    /// If it finds nothing, its error must be of the kind `Unsupported`.
-    pub(crate) fn parse_with(text: &str, look_up: impl FnOnce(&str) -> Result<Rule>) -> Result<Self> {
+    /// If that finds nothing, its error must be of the kind `Unsupported`.
+    pub(crate) fn parse_with(text: &str, look_up: impl FnOnce(&str, Option<Rule>) -> Result<Rule>) -> Result<Self> {
         parse(text, look_up).map_err(|error| error.at(format!("rule `{}`", excerpt(text.trim()))))
     }
 
@@ -47,20 +50,23 @@ impl Rule {
     }
 }
 
-fn parse(text: &str, look_up: impl FnOnce(&str) -> Result<Rule>) -> Result<Rule> {
+fn parse(text: &str, look_up: impl FnOnce(&str, Option<Rule>) -> Result<Rule>) -> Result<Rule> {
     let text: String = text.chars().filter(|c| !c.is_whitespace()).collect();
     let (name, grid) = text.split_once(':').map_or((&*text, None), |(name, grid)| (name, Some(grid)));
     if name.is_empty() {
         return Err(Error::invalid("it is empty; Life is B3/S23"));
     }
     let rule = match in_notation(name) {
-        Some(Ok(rule)) => rule,
+        Some(Ok(rule)) => look_up(name, Some(rule))?,
         // A name can look like a faulty notation, as `2x2` does.
-        Some(Err(fault)) => match look_up(name) {
+        Some(Err(fault)) => match look_up(name, None) {
             Err(error) if error.kind() == crate::ErrorKind::Unsupported => return Err(fault),
             found => found?,
         },
-        None => look_up(name)?,
+        None => look_up(name, None).map_err(|error| match named::ambiguity(name) {
+            Some(ambiguity) if error.kind() == crate::ErrorKind::Unsupported => ambiguity,
+            _ => error,
+        })?,
     };
     rule.on_grid(grid.map(Topology::parse).transpose()?.unwrap_or_default())
 }

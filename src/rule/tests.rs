@@ -13,15 +13,17 @@ pub fn random_rule(random: &mut Random) -> Rule {
     let variants = [Variant::TwoState, Variant::TwoState, Variant::Generations(states), Variant::History];
     let variant = *variants.choose(random).unwrap();
     let answers: Vec<bool> = (0..512).map(|_| random.random_bool(0.35)).collect();
-    let b0 = variant == Variant::TwoState && random.random_bool(0.3);
+    let b0 = !matches!(variant, Variant::Generations(_)) && random.random_bool(0.3);
+    let seen = neighbourhood.mask() | CENTRE;
     let notation = random.random_range(0..7);
     let wolfram = map::wolfram_table(random.random::<u8>() & !1);
     let table = Table::from_fn(|cells| match notation {
         0 if neighbourhood == Moore => Table::life().holds(cells),
         1 if neighbourhood == Moore => wolfram.holds(cells),
-        _ if cells & (neighbourhood.mask() | CENTRE) == 0 => b0,
+        _ if cells & seen == 0 => b0,
+        _ if cells & seen == seen && b0 && variant == Variant::History => true,
         2 | 3 if neighbourhood == Moore => answers[cells & CENTRE | hensel::picture_of(cells)],
-        4 => answers[cells & (neighbourhood.mask() | CENTRE)],
+        4 => answers[cells & seen],
         _ => answers[cells & CENTRE | neighbourhood.count(cells) as usize],
     });
     Rule::new(LifeLike { table, neighbourhood, variant })
@@ -60,7 +62,12 @@ fn spellings_read_to_one_form() {
         ("B3678/S34678", &["Day & Night", "day and night"]),
         ("LifeHistory:T31,20", &["b3/s23history:t31,20", "lifehistory:T31,20"]),
         ("B36/S23History", &["HighLifeHistory"]),
-        ("W30", &["w30", "Rule 30"]),
+        ("B0/S8History", &["b0s8history"]),
+        ("B1357/S02468", &["Fredkin"]),
+        ("B0123478/S01234678", &["AntiLife", "anti-life"]),
+        ("B3/S2-ei3", &["Conway--"]),
+        ("B234/S", &["Persian Rug", "Persian_Rug"]),
+        ("W30", &["Wolfram 30", "w30", "Rule 30"]),
         ("B2/S34H:P5,5", &["34/2h:p5"]),
         ("B3/S23:K10,8*", &["Life:K10,8"]),
         ("B3/S23:K10*+1,8", &["Life:K10*+3,8"]),
@@ -85,6 +92,11 @@ fn faults_are_named() {
         ("", "empty"),
         ("B3/B4", "twice"),
         ("B0/S2/5", "cannot have B0"),
+        ("B0/S7History", "only with survival on a full"),
+        ("Life-", "no rule has this name"),
+        ("High--Life", "no rule has this name"),
+        ("Majority", "B45678/S5678 and R4"),
+        ("HexLife", "B3o/S234-o6H"),
         ("23/3/257", "2 to 256"),
         ("W31", "even"),
         ("MAPabc", "86, 22 or 6"),

@@ -71,3 +71,38 @@ fn life_keeps_the_live_cells_of_a_super_pattern() {
     assert!(folder.output("run super.rle --rule Life -o -").ends_with("obo2bo!\n"));
     assert!(folder.messages("run super.rle --rule Life", 0).contains("1 wall cell dropped"));
 }
+
+#[test]
+fn a_rule_file_may_have_any_name_and_any_path() {
+    let folder = Folder::new();
+    folder.write("B2S1.rule", &rule_file("B2S1", 5));
+    folder.write("B2_S1.rule", &rule_file("B2_S1", 5));
+    assert!(folder.output("run glider.rle --rule B2S1 -o -").contains("rule = B2S1\n"));
+    assert_eq!(folder.json("run glider.rle --rule B2/S1")["rule"], "B2/S1");
+    // On Windows a whole path has a colon already.
+    let name = if cfg!(windows) { "Mine.rule" } else { "C:/Mine.rule" };
+    folder.write(name, &rule_file("Mine", 5));
+    for (grid, rule) in [("", "Mine:P80,40"), (":T90,90", "Mine:T90,90")] {
+        let mut command = folder.command("run --preset classic --json --rule");
+        let output = command.arg(format!("{}{grid}", folder.path(name).display())).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains(&format!("\"{rule}\"")), "{output:?}");
+    }
+}
+
+#[cfg(feature = "lua")]
+#[test]
+fn a_script_finds_each_patterns_own_rule() {
+    let folder = Folder::new();
+    let cells = |rule| format!("x = 1, y = 1, rule = {rule}\nA!\n");
+    folder.write("other.rle", &(cells("WireWorld") + &rule_file("WireWorld", 2)));
+    folder.write("mine.rle", &cells("WireWorld"));
+    folder.write("post.rle", &(cells("Posted") + &rule_file("Posted", 2)));
+    folder.write("bare.rle", &cells("Posted"));
+    let lua = r#"local g = golly()
+        g.open("other.rle") g.setrule(g.getrule() .. ":T9,9") print(g.numstates())
+        g.open("mine.rle") print(g.numstates())
+        g.open("post.rle") print((pcall(g.open, "bare.rle")))
+        g.open("mine.rle") g.setrule("Posted") print(g.numstates())"#;
+    folder.write("a.lua", lua);
+    assert!(folder.output("script a.lua").starts_with("9\n4\nfalse\n9\n"));
+}

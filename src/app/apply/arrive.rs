@@ -14,7 +14,6 @@ use crate::app::storage::recovery::Backup;
 use crate::app::view::{Framing, View};
 use crate::editor::{Editor, Origin};
 use crate::error::Result;
-use crate::format::remember_rule;
 
 fn gives_way(document: &Document, placement: Placement) -> bool {
     match placement {
@@ -34,7 +33,6 @@ pub(super) fn apply(
     mut sender: Sender,
 ) -> Result<()> {
     let Arrival { label, opening, placement, framing, pace, runs, warnings, soup, slot } = *arrival;
-    remember_rule(opening.pattern.rule);
     let path = opening.file.as_ref().map(|file| file.path.clone());
     let script = ScriptPlayback::arriving(framing.is_some_and(|framing| framing.cell_size.is_some()));
     let framing = framing.unwrap_or_else(|| Framing::fitting(opening.pattern.extent()));

@@ -14,11 +14,12 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::editor::{Opening, Origin};
 use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Opened, ReadOptions};
+use crate::format::{self, Format, Opened, ReadOptions, RuleSource};
 use crate::geometry::Rect;
 use crate::link;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
+use crate::rule::Rule;
 use crate::text::counted;
 
 pub(super) fn apply(
@@ -60,7 +61,10 @@ pub(super) fn apply(
                 return Ok(());
             }
             let kind = if matches!(purpose, PasteUse::Open) { JobKind::Open } else { JobKind::Paste };
-            jobs.start(kind, move |progress| read(&text, purpose, progress).map_err(|error| error.at("Clipboard")));
+            let rule = document.pattern().rule;
+            jobs.start(kind, move |progress| {
+                read(&text, purpose, rule, progress).map_err(|error| error.at("Clipboard"))
+            });
         }
         ClipboardCommand::Deliver { pattern, warnings, purpose } => {
             let command: Command = match purpose {
@@ -98,9 +102,15 @@ fn apgcode_of(pattern: &Pattern, options: Options, progress: &Progress) -> Resul
     finding.apgcode.clone().ok_or_else(|| Error::invalid(format!("This has no apgcode. {}.", finding.headline())))
 }
 
-fn read(text: &str, purpose: PasteUse, progress: &Progress) -> Result<Command> {
-    let loaded = match format::read(text.as_bytes(), ReadOptions::default(), progress)? {
-        Opened::Rule(rule) => return Ok(TakeUpRule(rule).into()),
+fn read(text: &str, purpose: PasteUse, tab_rule: Rule, progress: &Progress) -> Result<Command> {
+    let source =
+        if matches!(purpose, PasteUse::Open) { RuleSource::Spare(tab_rule) } else { RuleSource::Own(tab_rule) };
+    let options = ReadOptions { rule_sources: &[source], ..ReadOptions::default() };
+    let loaded = match format::read(text.as_bytes(), options, progress)? {
+        Opened::Rule(rule) => {
+            format::remember_rule(rule, None);
+            return Ok(TakeUpRule(rule).into());
+        }
         other => other.single()?,
     };
     Ok(ClipboardCommand::Deliver { pattern: Box::new(loaded.pattern), warnings: loaded.warnings, purpose }.into())

@@ -8,7 +8,6 @@ use crate::app::document::Document;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
 use crate::error::Result;
-use crate::format::remember_rule;
 
 pub(super) fn apply(
     In((entity, edit)): Addressed<Edit>,
@@ -26,7 +25,6 @@ pub(super) fn change_rule(
     documents: Query<&Document>,
     mut sender: Sender,
 ) -> Result<()> {
-    remember_rule(rule);
     if documents.get(entity).is_ok_and(|document| document.cells_outside(&rule) > 0) {
         sender.send_to(entity, Edit::Pause);
         sender.send_to(entity, Question::Shrink(rule));
@@ -42,7 +40,6 @@ pub(super) fn take_up_rule(
     mut sender: Sender,
 ) -> Result<()> {
     let Ok(document) = documents.get(entity) else { return Ok(()) };
-    remember_rule(rule);
     sender.inform(format!("The rule is now {rule}."));
     sender.send_to(entity, ChangeRule(rule.on_grid(document.pattern().rule.topology)?));
     Ok(())

@@ -56,7 +56,10 @@ fn read(path: PathBuf, entry: Option<String>, progress: &Progress) -> Result<Com
     let options = ReadOptions { entry: entry.as_deref(), ..ReadOptions::default() };
     Ok(match format::open(&path, options, progress)? {
         Opened::Choice(entries) => Question::ZipEntry { path, entries }.into(),
-        Opened::Rule(rule) => TakeUpRule(rule).into(),
+        Opened::Rule(rule) => {
+            format::remember_rule(rule, Some(&path));
+            TakeUpRule(rule).into()
+        }
         Opened::Pattern(loaded) => {
             let Loaded { pattern, warnings, left_behind } = *loaded;
             let file = FileLink { path, stamp, generation: Some(pattern.generation.clone()), left_behind };

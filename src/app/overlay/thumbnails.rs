@@ -97,8 +97,9 @@ fn object(code: &str, rule: Rule) -> Pattern {
     if !apgcode::is_code(code) {
         return Pattern::default();
     }
-    let rule = rule.unbounded().to_string();
-    let options = ReadOptions { rule: Some(&rule), ..ReadOptions::default() };
+    let name = rule.unbounded().to_string();
+    let options =
+        ReadOptions { rule: Some(&name), rule_sources: &[format::RuleSource::Own(rule)], ..ReadOptions::default() };
     let loaded = format::read(code.as_bytes(), options, &Default::default()).and_then(|opened| opened.single());
     loaded.map(|loaded| loaded.pattern).unwrap_or_default()
 }

@@ -57,9 +57,9 @@ fn a_bare_rule_file_opens_as_a_rule_that_can_be_remembered() {
         assert!(matches!(open_text(file), Ok(Opened::Rule(rule)) if rule.to_string() == name), "{name}");
     }
     let Ok(Opened::Rule(rule)) = open_text(&definition) else { unreachable!() };
-    assert!(find_rule("Dropped", None).is_err());
-    remember_rule(rule);
-    assert_eq!(find_rule("Dropped:P9", None).unwrap().unbounded(), rule);
+    assert!(find_rule("Dropped", None, &[]).is_err());
+    remember_rule(rule, None);
+    assert_eq!(find_rule("Dropped:P9", None, &[]).unwrap().unbounded(), rule);
     assert_eq!(pattern(&CELLS.replace("Fade", "Dropped")).rule.unbounded(), rule);
 }
 
@@ -67,4 +67,62 @@ fn a_bare_rule_file_opens_as_a_rule_that_can_be_remembered() {
 fn a_fault_in_a_definition_has_its_line_in_the_file() {
     let message = load(format!("{CELLS}{}", FADE.replace("0,2\n", "0,7\n"))).err().unwrap().to_string();
     assert!(message.contains("its definition: line 11"), "{message}");
+}
+
+fn with_states(name: &str, states: u16) -> String {
+    FADE.replace("Fade", name).replace("n_states:3", &format!("n_states:{states}"))
+}
+
+#[test]
+fn a_definition_serves_only_the_pattern_that_brought_it() {
+    let cells = "x = 1, y = 1, rule = WireWorld\nA!\n";
+    let definition = with_states("WireWorld", 7);
+    for text in [format!("{cells}{definition}"), format!("{definition}{cells}")] {
+        let brought = pattern(&text);
+        assert_eq!((brought.rule.states(), pattern(cells).rule.states()), (7, 4));
+        assert_eq!(find_rule("WireWorld:T9", None, &RuleSource::of(&brought)).unwrap().states(), 7);
+        for (source, states) in [(RuleSource::Own(brought.rule), 7), (RuleSource::Spare(brought.rule), 4)] {
+            let options = ReadOptions { rule_sources: &[source], ..ReadOptions::default() };
+            let pasted = read(cells.as_bytes(), options, &Progress::default()).unwrap().single().unwrap();
+            assert_eq!(pasted.pattern.rule.states(), states);
+        }
+        let built_in = brought.with_rule("WireWorld".parse().unwrap()).unwrap();
+        for format in [Format::Rle, Format::Macrocell] {
+            let saved = to_text(&built_in, format, &Progress::default()).unwrap();
+            assert!(saved.contains("n_states:7") && pattern(&saved).rule == built_in.rule, "{saved}");
+        }
+    }
+}
+
+#[test]
+fn an_opened_rule_file_is_read_as_it_is_now() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Edited.rule");
+    std::fs::write(&path, with_states("Edited", 3)).unwrap();
+    Rule::open(&path).unwrap();
+    std::fs::write(&path, with_states("Edited", 5)).unwrap();
+    assert_eq!(pattern("x = 1, y = 1, rule = Edited\nA!").rule.states(), 5);
+    std::fs::remove_file(&path).unwrap();
+    assert!(find_rule("Edited", None, &[]).is_err());
+}
+
+#[test]
+fn a_files_own_rule_may_have_any_name() {
+    for name in ["Life", "W110", "B2S1", "B3/S23", "LifeHistory", "R2,C0,S3,B4", "Majority"] {
+        let own = pattern(&format!("x = 1, y = 1, rule = {name}:T8,8\nA!\n{}", with_states(name, 9)));
+        assert_eq!(own.rule.states(), 9, "{name}");
+        for format in [Format::Rle, Format::Macrocell] {
+            assert_eq!(pattern(&to_text(&own, format, &Progress::default()).unwrap()).rule, own.rule);
+        }
+    }
+    assert_eq!(pattern("x = 1, y = 1, rule = Life\no!\n@RULE Life\n@COLORS\n1 9 8 7\n").rule, Rule::default());
+}
+
+#[test]
+fn slips_that_golly_passes_over_are_passed_over() {
+    let slips = FADE.replace("@TABLE", "@RULE Fade\n@TABLE").replace("1,0,0,0,0,2", "var a={1,2]\na,0,0,0,0,2;");
+    let embedded = pattern(&format!("{CELLS}{slips}"));
+    let from_file = RuleFile::parse(&slips, "").unwrap().rule().unwrap();
+    assert_eq!((from_file.states(), embedded.rule.unbounded()), (3, from_file));
+    assert_eq!(pattern(&embedded.to_rle().unwrap()), embedded);
 }

@@ -23,6 +23,8 @@ pub(crate) const LONGEST_TEXT: usize = 32 << 20;
 const LONGEST_NAME: usize = 250;
 
 const RULE: &str = "@RULE";
+/// Takes the place of a later `@RULE`, so that the definition stays whole wherever it is embedded.
+const NOTE: &str = "@NOTE";
 const TABLE: &str = "@TABLE";
 const TREE: &str = "@TREE";
 const COLOURS: &str = "@COLORS";
@@ -74,13 +76,13 @@ pub(crate) struct RuleFile {
 }
 
 impl RuleFile {
-    /// Takes the first definition in a text. An old `.table` or `.tree` has no heading, and is given `file_stem` as its name.
+    /// Reads from the first `@RULE` on. An old `.table` or `.tree` has no heading, and is given `file_stem` as its name.
     pub fn parse(text: &str, file_stem: &str) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
             return Err(too_long());
         }
         let stem = file_stem.replace(|c: char| c.is_whitespace() || c == ':', "_");
-        if let Some(mut file) = Self::all_in(text).into_iter().next() {
+        if let Some(mut file) = Self::first_in(text) {
             if file.name.is_empty() {
                 file.name = stem;
             }
@@ -97,20 +99,14 @@ impl RuleFile {
         Ok(file)
     }
 
-    /// Each definition in a text, from its `@RULE` to the next or to the end. Only the first 256 are taken.
-    fn all_in(text: &str) -> Vec<Self> {
-        const MOST_DEFINITIONS: usize = 256;
-        let mut files: Vec<Self> = Vec::new();
-        for (number, line) in (1..).zip(lines_of(text)) {
-            let is_full = files.len() == MOST_DEFINITIONS;
-            match (name_in(line), files.last_mut()) {
-                (None, Some(file)) => file.add_line(number, line),
-                (None, None) => {}
-                (Some(_), _) if is_full => break,
-                (Some(name), _) => files.push(Self::named(name, number + 1)),
-            }
+    /// As in Golly, a later `@RULE` line only starts a section that means nothing.
+    fn first_in(text: &str) -> Option<Self> {
+        let mut lines = (1..).zip(lines_of(text));
+        let mut file = lines.find_map(|(number, line)| Some(Self::named(name_in(line)?, number + 1)))?;
+        for (number, line) in lines {
+            file.add_line(number, if name_in(line).is_some() { NOTE } else { line });
         }
-        files
+        Some(file)
     }
 
     fn named(name: &str, first_line: usize) -> Self {

@@ -148,8 +148,14 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split([' ', '\t', ',', '=', '{', '}']).filter(|word| !word.is_empty())
 }
 
+/// Golly ignores what follows a number's digits, so tables with a slip such as `var a={1,2]` are in use.
+fn leading_number(word: &str) -> &str {
+    let word = word.strip_prefix('+').unwrap_or(word);
+    word.split(|c: char| !c.is_ascii_digit()).next().unwrap_or("")
+}
+
 fn state(word: &str, states: u16) -> Result<u8> {
-    match word.parse::<u32>() {
+    match leading_number(word).parse::<u32>() {
         Ok(state) if state < states.into() => Ok(state as u8),
         Ok(state) => Err(Error::invalid(format!("state {state} does not exist: n_states is {states}"))),
         Err(_) => Err(Error::invalid(format!("`{}` is neither a state nor a variable", excerpt(word)))),
@@ -178,14 +184,14 @@ impl<'a> TableParser<'a> {
     /// Tables that have been pasted together give their settings again.
     fn check_repeated(&self, key: &str, value: &str) -> Result<()> {
         let (states, neighbourhood, _) = self.settings()?;
-        if value == states.to_string() || value.eq_ignore_ascii_case(neighbourhood.name) {
+        if leading_number(value) == states.to_string() || value.eq_ignore_ascii_case(neighbourhood.name) {
             return Ok(());
         }
         Err(Error::invalid(format!("{} cannot change after the first variable or transition", key.trim())))
     }
 
     fn set_states(&mut self, value: &str) -> Result<()> {
-        let Ok(states @ 2..=256) = value.parse() else {
+        let Ok(states @ 2..=256) = leading_number(value).parse() else {
             return Err(Error::invalid(format!("n_states is from 2 to 256, not `{}`", excerpt(value))));
         };
         self.states = Some(states);

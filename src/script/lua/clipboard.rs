@@ -6,7 +6,7 @@ use super::editing::{Mode, put};
 use super::session::{Clip, Session};
 use crate::editor::Edit;
 use crate::error::{Error, Result};
-use crate::format::{self, ReadOptions};
+use crate::format::{self, ReadOptions, RuleSource};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 
@@ -55,7 +55,10 @@ fn clip(session: &mut Session) -> Result<Clip> {
     {
         return Ok(clip.clone());
     }
-    let opened = format::read(text.as_bytes(), ReadOptions::default(), &session.progress);
+    let mut sources = session.rule_sources();
+    sources.push(RuleSource::Own(session.document().rule()));
+    let options = ReadOptions { rule_sources: &sources, ..ReadOptions::default() };
+    let opened = format::read(text.as_bytes(), options, &session.progress);
     let pattern = opened.and_then(|opened| opened.single()).map_err(|error| error.at("the clipboard"))?.pattern;
     let area = match (stated_box(&text), pattern.bounds()) {
         (Some(stated), Some(bounds)) if !stated.encloses(bounds) => bounds,

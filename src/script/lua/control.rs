@@ -1,7 +1,6 @@
 //! Running, the step, the generation and the rule.
 
 use std::fmt::Display;
-use std::path::Path;
 
 use mlua::Either;
 use num_bigint::{BigInt, BigUint};
@@ -11,7 +10,7 @@ use super::binding::{Binder, Text, or_empty};
 use super::session::Session;
 use crate::editor::Edit;
 use crate::error::{Error, Result};
-use crate::format::{find_rule, remember_rule};
+use crate::format::{RuleSource, find_rule, rule_path, split_grid};
 use crate::pattern::Pattern;
 use crate::quantity::check_generation;
 use crate::rule::{Rule, StateScheme};
@@ -56,7 +55,11 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     })?;
     g.add("empty", |session, ()| Ok(session.document().population()? == 0))?;
 
-    g.add("getrule", |session, ()| Ok(session.document().rule().to_string()))?;
+    g.add("getrule", |session, ()| {
+        let rule = session.document().rule();
+        session.note_rule(rule);
+        Ok(rule.to_string())
+    })?;
     g.add_change("setrule", |session, Text(text)| {
         let rule = named_rule(session, text.trim())?;
         change_rule(session, rule)
@@ -165,7 +168,6 @@ pub(super) fn change_rule(session: &mut Session, rule: Rule) -> Result<()> {
     if rule == pattern.rule {
         return Ok(());
     }
-    remember_rule(rule);
     let last_state = rule.last_state();
     let cells = pattern.cells.inside(rule.topology.extent()).with_states(|state| state.min(last_state));
     let tab = session.workspace.tab();
@@ -180,18 +182,19 @@ fn named_rule(session: &mut Session, text: &str) -> Result<Rule> {
     if text.is_empty() {
         return Ok(Rule::default());
     }
-    let is_file = |name: &str| [".rule", ".table", ".tree"].iter().any(|end| name.to_lowercase().ends_with(end));
-    let (name, grid) = match text.rfind(':') {
-        Some(colon) if !is_file(text) || is_file(&text[..colon]) => text.split_at(colon),
-        _ => (text, ""),
-    };
-    if is_file(name) {
+    if let Some(name) = rule_path(text) {
         let path = session.access.path(name, Use::Read)?;
-        return find_rule(&format!("{}{grid}", path.display()), None);
+        let grid = split_grid(text).1.map(|grid| format!(":{grid}")).unwrap_or_default();
+        let rule = find_rule(&format!("{}{grid}", path.display()), None, &[])?;
+        RuleSource::opened(rule, Some(&path)).add_to(&mut session.opened_rules);
+        return Ok(rule);
     }
-    // A rule is looked for beside a pattern's file, and here the script's folders stand in for that.
-    let beside = |folder: &Path| find_rule(text, Some(&folder.join("pattern")));
-    beside(&session.access.rule_folder()).or_else(|error| beside(&session.access.folder).map_err(|_| error))
+    let mut sources = session.rule_sources();
+    let outline = session.document().outline();
+    sources.extend(outline.path().and_then(|path| path.parent()).map(|folder| RuleSource::Folder(folder.into())));
+    sources.extend(RuleSource::of(outline.pattern()));
+    sources.extend(session.seen_rules.iter().cloned());
+    find_rule(text, None, &sources)
 }
 
 /// The first of Golly's algorithms that would run the rule.

@@ -11,7 +11,7 @@ use crate::disk::Stamp;
 use crate::editor::file_link::FileLink;
 use crate::editor::{Opening, Origin};
 use crate::error::{Error, Result};
-use crate::format::{self, Format, Loaded, Opened, ReadOptions, Target, remember_rule};
+use crate::format::{self, Format, Loaded, Opened, ReadOptions, RuleSource, Target};
 use crate::pattern::Pattern;
 use crate::script::host::{Message, PathUse, Prompt, PromptKind};
 use crate::script::workspace::Step;
@@ -24,7 +24,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add_change("open", |session, Text(name)| open(session, &name))?;
     g.add("load", |session, Text(name)| {
         let path = session.access.path(name, Use::Read)?;
-        CellArray::at_origin(&format::open(&path, ReadOptions::default(), &session.progress)?.single()?.pattern)
+        CellArray::at_origin(&read(session, &path)?.single()?.pattern)
     })?;
     g.add("save", |session, (Text(name), format)| {
         let format = match or_empty(format).to_lowercase().as_str() {
@@ -72,6 +72,11 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add("savedialog", |session, arguments| choose(session, arguments, PathUse::Save))
 }
 
+fn read(session: &Session, path: &Path) -> Result<Opened> {
+    let options = ReadOptions { rule_sources: &session.rule_sources(), ..ReadOptions::default() };
+    format::open(path, options, &session.progress)
+}
+
 fn open(session: &mut Session, name: &str) -> Result<()> {
     let path = session.access.path(name, Use::Read)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -81,15 +86,17 @@ fn open(session: &mut Session, name: &str) -> Result<()> {
     }
     // Taken first, so that a write during the reading counts as a change.
     let stamp = Stamp::of(&path);
-    let Loaded { pattern, left_behind, warnings } =
-        match format::open(&path, ReadOptions::default(), &session.progress)? {
-            Opened::Rule(rule) => return change_rule(session, rule),
-            other => other.single()?,
-        };
+    let Loaded { pattern, left_behind, warnings } = match read(session, &path)? {
+        Opened::Rule(rule) => {
+            RuleSource::opened(rule, Some(&path)).add_to(&mut session.opened_rules);
+            return change_rule(session, rule);
+        }
+        other => other.single()?,
+    };
     for warning in warnings {
         session.host.tell(Message::Complaint(warning))?;
     }
-    remember_rule(pattern.rule);
+    session.note_rule(pattern.rule);
     let area = pattern.bounds();
     let generation = Some(pattern.generation.clone());
     let mut opening = Opening::untitled(pattern, Origin::Work);

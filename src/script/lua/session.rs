@@ -11,9 +11,11 @@ use super::access::{Access, Use};
 use super::halt::Halt;
 use crate::editor::Edit;
 use crate::error::Result;
+use crate::format::RuleSource;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
+use crate::rule::Rule;
 use crate::script::document::Document;
 use crate::script::host::Prompt;
 use crate::script::{Camera, Host, Workspace};
@@ -51,6 +53,10 @@ pub(super) struct Session {
     pub scratch: Option<Universe>,
     /// The text that `g.copy` last put on the clipboard, and what it stands for.
     pub copied: Option<(String, Clip)>,
+    /// The rules that this script has opened by themselves.
+    pub opened_rules: Vec<RuleSource>,
+    /// The rules of the patterns that it has met, so that `setrule` can go back to one.
+    pub seen_rules: Vec<RuleSource>,
 }
 
 impl Session {
@@ -74,6 +80,20 @@ impl Session {
             started: Instant::now(),
             scratch: None,
             copied: None,
+            opened_rules: Vec::new(),
+            seen_rules: Vec::new(),
+        }
+    }
+
+    /// Where this script's rules are, which no other script or document sees.
+    pub fn rule_sources(&self) -> Vec<RuleSource> {
+        let folders = [self.access.rule_folder(), self.access.folder.clone()].map(RuleSource::Folder);
+        self.opened_rules.iter().cloned().chain(folders).collect()
+    }
+
+    pub fn note_rule(&mut self, rule: Rule) {
+        if rule.definition().is_some() {
+            RuleSource::Spare(rule.unbounded()).add_to(&mut self.seen_rules);
         }
     }
 

@@ -9,7 +9,7 @@ use crate::app::overlay::rule_words::{in_words, with_count};
 use crate::app::overlay::widgets::{error_label, focus_field, named, picker, row, text_field};
 use crate::app::panels::{Destination, Section};
 use crate::app::tour::Tour;
-use crate::format::{RuleFolder, find_rule, rule_folders};
+use crate::format::{RuleFolder, RuleSource, find_rule, remember_rule, rule_folders, rule_path};
 use crate::pattern::soup::fresh_seed;
 use crate::rule::named::{NAMED_RULES, NamedRule};
 use crate::rule::{CENTRE, LifeLike, StateScheme, Table};
@@ -59,7 +59,10 @@ pub(super) fn name_and_text(
         *draft = None;
         rules.withdraw_objection();
     } else if field.lost_focus() && draft.is_some() {
-        let wanted = find_rule(&text, rules.document().path());
+        let wanted = find_rule(&text, rules.document().path(), &RuleSource::of(rules.document().pattern()));
+        if let (Ok(rule), Some(path)) = (&wanted, rule_path(&text)) {
+            remember_rule(*rule, Some(path));
+        }
         let is_accepted = rules.try_rule(Section::Rule, wanted);
         if is_accepted {
             *draft = None;
@@ -74,7 +77,7 @@ fn rule_files(ui: &mut Ui, rules: &mut RuleControls, folders: &[RuleFolder]) {
         for name in &folder.names {
             if ui.selectable_label(false, excerpt(name)).clicked() {
                 let grid = rules.rule().topology;
-                rules.try_rule(Section::Rule, find_rule(name, None).and_then(|rule| rule.on_grid(grid)));
+                rules.try_rule(Section::Rule, find_rule(name, None, &[]).and_then(|rule| rule.on_grid(grid)));
             }
         }
     }
