@@ -63,6 +63,9 @@ pub struct Census {
     seed: Option<u64>,
     root: Option<String>,
     input: Option<String>,
+    /// Of the patterns of the input that were counted. The first release wrote none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) input_digest: Option<String>,
     symmetry: Option<SoupSymmetry>,
     /// How many soups were counted.
     pub soups: u64,
@@ -99,6 +102,7 @@ impl Census {
             seed: None,
             root: None,
             input: None,
+            input_digest: None,
             symmetry: None,
             soups: tally.soups,
             unresolved: tally.unresolved.count,

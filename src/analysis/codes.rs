@@ -9,27 +9,27 @@ use super::shape::Cell;
 use crate::format::apgcode::encode_body;
 
 /// The shortest and then first code, over the phases and over the orientations that keep the rule.
-pub(super) fn apgcode(orbit: &Orbit, physics: &Physics) -> String {
+///
+/// If every one would be too long, the error is Catagolue's code for an oversized object, such as `ov_s8`.
+pub(super) fn apgcode(orbit: &Orbit, physics: &Physics) -> Result<String, String> {
     // Where two rules alternate, a still life takes two generations to come back.
     let is_still =
         orbit.phases.iter().all(|phase| *phase == orbit.phases[0]) && !(physics.strobes && physics.rule.has_b0());
-    let prefix = match (orbit.displacement, orbit.period()) {
-        ((0, 0), _) if is_still => format!("xs{}", orbit.phases[0].len()),
-        ((0, 0), period) => format!("xp{period}"),
-        (_, period) => format!("xq{period}"),
+    let kind = match (orbit.displacement, orbit.period()) {
+        ((0, 0), _) if is_still => format!("s{}", orbit.phases[0].len()),
+        ((0, 0), period) => format!("p{period}"),
+        (_, period) => format!("q{period}"),
     };
-    let mut bodies = Vec::new();
-    for (phase, generation) in orbit.phases.iter().zip(orbit.generation..) {
-        // A code is read as generation 0, so under a strobing rule it has to show an even generation.
-        if physics.parity(generation) == 0 {
-            for turn in &physics.turns {
-                let turned = |cell: &Cell| (turn.apply(cell.position()), cell.state);
-                bodies.push(encode_body(&phase.iter().map(turned).collect::<Vec<_>>(), physics.states));
-            }
-        }
-    }
-    let body = bodies.into_iter().min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-    format!("{prefix}_{}", body.unwrap_or_default())
+    // A code is read as generation 0, so under a strobing rule it has to show an even generation.
+    let phases = orbit.phases.iter().zip(orbit.generation..).filter(|&(_, generation)| physics.parity(generation) == 0);
+    let bodies = phases.flat_map(|(phase, _)| {
+        physics.turns.iter().filter_map(|turn| {
+            let turned = |cell: &Cell| (turn.apply(cell.position()), cell.state);
+            encode_body(&phase.iter().map(turned).collect::<Vec<_>>(), physics.states)
+        })
+    });
+    let body = bodies.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    body.map(|body| format!("x{kind}_{body}")).ok_or_else(|| format!("ov_{kind}"))
 }
 
 /// The `yl` code of a population that grows regularly, from three periods of it or more.

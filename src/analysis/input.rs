@@ -8,8 +8,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use flate2::bufread::MultiGzDecoder;
+use md5::{Digest, Md5};
 
+use super::shape::shape_of;
 use super::splitter::{Splitter, Text};
+use super::trial::MOST_CELLS;
 use super::{searchable, without_marks};
 use crate::error::{Error, Remedy, Result};
 use crate::format::{self, Opened, ReadOptions, decode, read_limited};
@@ -42,6 +45,9 @@ struct Queue {
     first: Option<Pattern>,
     rest: Receiver<Result<Pattern>>,
     taken: u64,
+    /// Of the patterns that have been taken, and of those that have been counted.
+    digest: Md5,
+    counted_digest: Md5,
 }
 
 impl Input {
@@ -80,7 +86,13 @@ impl Input {
         Ok(Self {
             name: name.into(),
             rule,
-            queue: Mutex::new(Queue { first: Some(first), rest, taken: 0 }),
+            queue: Mutex::new(Queue {
+                first: Some(first),
+                rest,
+                taken: 0,
+                digest: Md5::new(),
+                counted_digest: Md5::new(),
+            }),
             skipped_lines,
         })
     }
@@ -88,6 +100,19 @@ impl Input {
     /// The lines so far that were neither patterns nor comments.
     pub fn skipped_lines(&self) -> u64 {
         self.skipped_lines.load(Ordering::Relaxed)
+    }
+
+    /// Notes that every pattern which has been taken has been counted.
+    pub(super) fn mark_counted(&self) {
+        if let Ok(mut queue) = self.queue.lock() {
+            queue.counted_digest = queue.digest.clone();
+        }
+    }
+
+    /// Tells the patterns that have been counted from any others. It is stored in results, so it must never change.
+    pub(super) fn digest(&self) -> Option<String> {
+        let digest = self.queue.lock().ok()?.counted_digest.clone().finalize();
+        Some(format!("{:032x}", u128::from_be_bytes(digest.into())))
     }
 
     /// The stream counts as ended after `most` patterns.
@@ -106,8 +131,22 @@ impl Input {
         };
         let index = queue.taken;
         queue.taken += 1;
+        queue.digest.update(essence(&pattern));
         Ok(Next::Pattern(index, Box::new(pattern)))
     }
+}
+
+/// All that a pattern's count depends on, as bytes.
+fn essence(pattern: &Pattern) -> Vec<u8> {
+    let mut bytes = pattern.population().to_le_bytes().to_vec();
+    bytes.push(pattern.is_odd().into());
+    if pattern.population() <= MOST_CELLS {
+        for cell in shape_of(&pattern.cells) {
+            bytes.extend([cell.x.to_le_bytes(), cell.y.to_le_bytes()].as_flattened());
+            bytes.push(cell.state);
+        }
+    }
+    bytes
 }
 
 /// The thread's side of an input.
@@ -145,6 +184,16 @@ impl InputReader {
                 .map_err(|error| error.at(format_args!("the pattern at line {line}")))?;
         }
         self.skipped_lines.store(splitter.skipped_lines, Ordering::Relaxed);
+        self.refuse_own_rule(&splitter)
+    }
+
+    /// A table may have the name of a built-in rule, whose counts would then be given for it.
+    fn refuse_own_rule(&self, splitter: &Splitter) -> Result<()> {
+        if self.given_rule.is_none()
+            && splitter.redefined.iter().any(|rule| Some(rule.handle) == self.first_rule.map(|first| first.handle))
+        {
+            return Err(Error::unsupported("it defines its own rule, in which there can be no census"));
+        }
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::orbit::Orbit;
 use super::period_map::PeriodMap;
 use super::physics::{Physics, for_each_neighbourhood};
 use super::runner::Runner;
-use super::shape::{offset_between, shape_of};
+use super::shape::{offset_between, shape_of, shifted};
 use crate::error::Result;
 use crate::geometry::Position;
 use crate::pattern::{Cells, Pattern};
@@ -16,6 +16,8 @@ use crate::rule::{ALL_NINE, Arrangement, CENTRE, LifeLike, Rule, Table, hensel};
 
 /// The cells of all phases together, past which the phases are not kept. An apgcode would be of no use to anyone.
 const MOST_KEPT_CELLS: u128 = 1 << 21;
+/// A wider one could not be turned without overflow.
+const WIDEST_OBJECT: u64 = 1 << 60;
 
 /// Runs a pattern through the period that `finding` gives, and fills in the rest.
 pub(super) fn measure(start: &Pattern, finding: &mut Finding, runner: &Runner) -> Result<()> {
@@ -43,7 +45,7 @@ pub(super) fn measure(start: &Pattern, finding: &mut Finding, runner: &Runner) -
     finding.heat = Some(changes as f64 / period as f64);
     finding.bounds = envelope.bounds();
     // Where the rule takes two generations to repeat, so does a still life. Only a strobing background really changes.
-    if changes == 0 && !start.rule.life_like().is_some_and(|rule| rule.has_b0()) {
+    if changes == 0 && !start.rule.has_b0() {
         finding.kind = Kind::StillLife;
         finding.period = Some(1);
     }
@@ -79,11 +81,20 @@ fn describe_object(start: &Pattern, phases: &[Cells], displacement: Position, fi
         finding.note = Some("It has no apgcode, mod or range of rules, since it reaches the edge of the grid.".into());
         return;
     }
+    let Some(bounds) = finding.bounds.filter(|bounds| bounds.width().max(bounds.height()) <= WIDEST_OBJECT) else {
+        finding.note = Some("It has no apgcode, mod or range of rules, since it is over 2^60 cells across.".into());
+        return;
+    };
+    let near_origin = |phase| shifted(&shape_of(phase), (-bounds.left, -bounds.top));
     let orbit =
-        Orbit { phases: phases.iter().map(shape_of).collect(), displacement, generation: start.is_odd().into() };
-    let code = apgcode(&orbit, &physics);
-    finding.name = object_name(&code, &start.rule);
-    finding.apgcode = Some(code);
+        Orbit { phases: phases.iter().map(near_origin).collect(), displacement, generation: start.is_odd().into() };
+    match apgcode(&orbit, &physics) {
+        Ok(code) => {
+            finding.name = object_name(&code, &start.rule);
+            finding.apgcode = Some(code);
+        }
+        Err(_) => finding.note = Some("It has no apgcode, since its cells are too far apart.".into()),
+    }
     finding.modulus = Some(modulus(&orbit, &physics).min(finding.period.unwrap_or(1)));
     if let Some([lowest, highest]) = rule_range(&orbit, &physics, &start.rule) {
         finding.min_rule = Some(lowest);

@@ -228,7 +228,7 @@ impl Sorter {
         {
             return Cycle::new(orbit, Parts::Several(objects.iter().flat_map(Object::parts).collect()));
         }
-        let apgcode = apgcode(&orbit, &self.physics);
+        let apgcode = apgcode(&orbit, &self.physics).unwrap_or_else(|oversized| oversized);
         Cycle::new(orbit, Parts::Whole(apgcode.into()))
     }
 }

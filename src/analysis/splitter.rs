@@ -1,10 +1,11 @@
 //! Cuts a stream of text into patterns, and skips the words between them.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::io::{BufRead, Read};
 
 use crate::error::{Error, Result};
 use crate::format::{apgcode, decode};
+use crate::rule::Rule;
 
 const LONGEST_PATTERN: usize = 64 << 20;
 /// Formats with no end of their own. Such a pattern runs to the start of the next, or to the end of the stream.
@@ -28,11 +29,23 @@ pub(super) struct Splitter {
     unread: VecDeque<String>,
     lines: u64,
     pub skipped_lines: u64,
+    /// The built-in rule that the last `@RULE` line has the name of.
+    heading: Option<Rule>,
+    /// The built-in rules whose names the stream has given to tables or trees.
+    pub redefined: HashSet<Rule>,
 }
 
 impl Splitter {
     pub fn new(bytes: Box<dyn BufRead>) -> Self {
-        Self { bytes, held: None, unread: VecDeque::new(), lines: 0, skipped_lines: 0 }
+        Self {
+            bytes,
+            held: None,
+            unread: VecDeque::new(),
+            lines: 0,
+            skipped_lines: 0,
+            heading: None,
+            redefined: HashSet::new(),
+        }
     }
 
     fn next_line(&mut self) -> Result<Option<String>> {
@@ -91,6 +104,11 @@ impl Splitter {
                 text += &(line + "\n");
                 self.take_lines(&mut text, |line| is_picture_row(line) || has_comments && line.is_empty())?;
             } else {
+                match first_word {
+                    "@RULE" => self.heading = line.split_whitespace().nth(1).and_then(|name| name.parse().ok()),
+                    "@TABLE" | "@TREE" => self.redefined.extend(self.heading),
+                    _ => {}
+                }
                 self.skipped_lines += 1;
                 text.clear();
                 continue;

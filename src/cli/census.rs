@@ -10,6 +10,7 @@ use crate::analysis::input::Input;
 use crate::analysis::rows::{Filter, Row, RowKind};
 use crate::analysis::search::Search;
 use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::format::find_rule;
 use crate::pattern::soup::fresh_seed;
@@ -98,10 +99,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             if arguments.shard.is_some() && !has_key {
                 usage_error("--shard needs a --seed or a --root, so that all shards belong to one search");
             }
+            if arguments.output.as_ref().is_some_and(|file| file.as_os_str() == "-") {
+                usage_error("-o names a file that a search can be resumed from; --json prints the result");
+            }
+            let _reserved = arguments.output.as_deref().map(disk::reserve).transpose()?;
             search(|progress| plan(arguments, progress), &arguments.engine, &arguments.printing)
         }
         Some(Command::Merge { files, printing }) => merge(files, printing),
         Some(Command::Resume { file, printing, engine }) => {
+            let _reserved = disk::reserve(file)?;
             let earlier = Census::open(file)?;
             let resumed =
                 |progress: &Progress| Search::resuming(&earlier, progress).map_err(|error| error.in_file(file));
@@ -116,9 +122,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 fn plan(arguments: &Arguments, progress: &Progress) -> Result<Search> {
     let rule = arguments.rule.as_deref().map(|text| find_rule(text, None, &[])).transpose()?;
     let has_result = |file: &&PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    if arguments.output.as_ref().is_some_and(|file| file.as_os_str() == "-") {
-        usage_error("-o names a file that a search can be resumed from; --json prints the result");
-    }
     let earlier = arguments.output.as_ref().filter(has_result).map(Census::open).transpose()?;
     let search = if let Some(input) = &arguments.input {
         Search::of_input(Input::open(input, rule, progress)?, arguments.soups)?

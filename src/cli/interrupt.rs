@@ -1,4 +1,6 @@
 //! Ctrl+C. The first stops the work and keeps what it has made, and the second ends the program at once.
+//!
+//! A closed terminal counts as a first one, however often it is reported.
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -42,6 +44,7 @@ fn listen() -> Result<()> {
         signal_hook::flag::register(signal, INTERRUPTED.clone()).map_err(Error::io)?;
         signal_hook::flag::register(signal, pending.clone()).map_err(Error::io)?;
     }
+    listen_for_hangup().map_err(Error::io)?;
     let wait_for_signal = move || {
         while !pending.swap(false, Ordering::Relaxed) {
             std::thread::sleep(POLL_INTERVAL);
@@ -57,4 +60,37 @@ fn listen() -> Result<()> {
         abandon_writes_and_exit(EXIT_STATUS.into())
     };
     std::thread::Builder::new().spawn(watch).map(drop).map_err(Error::io)
+}
+
+/// Under `nohup` the signal is ignored, and the work is to go on.
+#[cfg(unix)]
+fn listen_for_hangup() -> std::io::Result<()> {
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills in the present one.
+    let is_ignored = unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut present) == 0 && present.sa_sigaction == libc::SIG_IGN
+    };
+    if !is_ignored {
+        signal_hook::flag::register(libc::SIGHUP, INTERRUPTED.clone())?;
+    }
+    Ok(())
+}
+
+#[cfg(windows)]
+fn listen_for_hangup() -> std::io::Result<()> {
+    use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+
+    /// Windows ends the program when this returns, or after five seconds.
+    extern "system" fn wait_for_save(event: u32) -> i32 {
+        if event != CTRL_CLOSE_EVENT {
+            return 0;
+        }
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        loop {
+            std::thread::park();
+        }
+    }
+    // SAFETY: the handler is a plain function, which lasts as long as the process.
+    let is_set = unsafe { SetConsoleCtrlHandler(Some(wait_for_save), 1) } != 0;
+    if is_set { Ok(()) } else { Err(std::io::Error::last_os_error()) }
 }

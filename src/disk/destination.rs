@@ -2,38 +2,16 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use atomic_write_file::AtomicWriteFile;
-
+use super::hidden::HiddenFile;
 use crate::error::{Error, Result};
 
-/// File systems take names of 255 bytes, and a temporary file's name is 8 longer than its destination's.
-const LONGEST_DIRECT_NAME: usize = 247;
 /// In UTF-16 units.
 const LONGEST_WINDOWS_NAME: usize = 255;
 const MOST_LINKS: usize = 40;
-
-/// A temporary file, which is removed when it is dropped.
-type Slot = Mutex<Option<AtomicWriteFile>>;
-
-/// The temporary files that are being written.
-static UNFINISHED: Mutex<Vec<Weak<Slot>>> = Mutex::new(Vec::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Ends the program in the middle of any writing, and leaves no temporary file.
-pub(crate) fn abandon_writes_and_exit(status: i32) -> ! {
-    // The list stays locked, so that no other write can begin.
-    let unfinished = lock(&UNFINISHED);
-    for slot in unfinished.iter().filter_map(Weak::upgrade) {
-        lock(&slot).take();
-    }
-    std::process::exit(status)
-}
 
 /// What a path leads to, behind any links.
 enum Destination {
@@ -77,11 +55,8 @@ impl Destination {
 
 /// A new file that takes the place of the old one when it is whole.
 struct Replacement {
-    slot: Arc<Slot>,
-    file: File,
+    temporary: HiddenFile,
     path: PathBuf,
-    /// A short name that the new file has on its way to a very long one.
-    stand_in: Option<PathBuf>,
 }
 
 impl Replacement {
@@ -97,28 +72,49 @@ impl Replacement {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(Error::io(error)),
         };
-        let is_long = path.file_name().unwrap_or_default().len() > LONGEST_DIRECT_NAME;
-        let stand_in = is_long.then(|| path.with_file_name(format!(".lifelike-{:016x}", rand::random::<u64>())));
-        let mut unfinished = lock(&UNFINISHED);
-        let temporary = AtomicWriteFile::open(stand_in.as_ref().unwrap_or(&path))
-            .map_err(|error| Error::io(error).at("its folder cannot be written to"))?;
-        if is_long && let Some(old) = old {
-            temporary.set_permissions(old.permissions()).map_err(Error::io)?;
+        let mut options = File::options();
+        // The new file is never open to more readers than the old one is.
+        #[cfg(unix)]
+        if old.is_some() {
+            options.mode(0o600);
         }
-        let file = temporary.as_file().try_clone().map_err(Error::io)?;
-        let slot = Arc::new(Mutex::new(Some(temporary)));
-        unfinished.retain(|slot| slot.strong_count() > 0);
-        unfinished.push(Arc::downgrade(&slot));
-        Ok(Self { slot, file, path, stand_in })
+        let temporary = HiddenFile::temporary(folder_of(&path), &mut options).map_err(unwritable_folder)?;
+        #[cfg(unix)]
+        if let Some(old) = &old {
+            // Only root can give a file away, and some file systems have neither owners nor modes.
+            let _ = fchown(&temporary.file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&temporary.file, None, Some(old.gid())));
+        }
+        if let Some(old) = old {
+            let _ = temporary.file.set_permissions(old.permissions());
+        }
+        Ok(Self { temporary, path })
     }
 
     fn commit(self) -> Result<()> {
         // The slow part comes first, while the write can still be abandoned.
-        self.file.sync_all().map_err(Error::io)?;
-        let mut slot = lock(&self.slot);
-        slot.take().ok_or_else(Error::cancelled)?.commit().map_err(Error::io)?;
-        self.stand_in.map_or(Ok(()), |stand_in| std::fs::rename(stand_in, &self.path).map_err(Error::io))
+        self.temporary.file.sync_all().map_err(Error::io)?;
+        self.temporary.rename(&self.path).map_err(Error::io)?;
+        // This makes the new name outlast a power cut, on the systems where a folder can be opened.
+        let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
+        Ok(())
     }
+}
+
+fn unwritable_folder(cause: std::io::Error) -> Error {
+    Error::io(cause).at("its folder cannot be written to")
+}
+
+/// Keeps other searches from a file for as long as the result is held. Errors name the file.
+pub(crate) fn reserve(path: &Path) -> Result<Option<HiddenFile>> {
+    let attempt = || match Destination::of(path)? {
+        Destination::File(file) => match HiddenFile::lock_for(&file).map_err(unwritable_folder)? {
+            None => Err(Error::io("another search is writing to it")),
+            lock => Ok(lock),
+        },
+        Destination::Descriptor(_) | Destination::Device => Ok(None),
+    };
+    attempt().map_err(|error| error.in_file(path))
 }
 
 /// Finds out before the work whether its result can be written, by beginning to write it. Errors name the file.
@@ -141,7 +137,7 @@ pub(crate) fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut dyn Write
         }
         Destination::File(path) => {
             let mut replacement = Replacement::begin(path)?;
-            let value = write(&mut replacement.file)?;
+            let value = write(&mut replacement.temporary.file)?;
             replacement.commit()?;
             Ok(value)
         }

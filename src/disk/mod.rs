@@ -7,8 +7,10 @@ cfg_select! {
     }
     _ => {
         mod destination;
+        mod hidden;
         mod system;
-        pub(crate) use destination::{abandon_writes_and_exit, check_destination, keep_copy, replaces, write_atomically};
+        pub(crate) use destination::{check_destination, keep_copy, replaces, reserve, write_atomically};
+        pub(crate) use hidden::abandon_writes_and_exit;
         pub(crate) use system::*;
     }
 }

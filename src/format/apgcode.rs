@@ -13,6 +13,10 @@ use crate::rule::{Rule, Variant};
 const STRIP_HEIGHT: i64 = 5;
 const MOST_LAYERS: usize = 10;
 const LONGEST_BODY: usize = 1 << 22;
+/// The characters that a layer which is written may have, beyond 16 for each cell.
+const LONGEST_GAPS: usize = 1 << 16;
+/// The columns that `yz` stands for.
+const WIDEST_GAP: i64 = 39;
 
 /// The kind, the number and the body of a code, as in `xq`, `4` and `153`.
 fn split(text: &str) -> Option<(&str, &str, &str)> {
@@ -123,21 +127,25 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
 }
 
 /// The body of the code for cells in one phase and orientation.
-pub(crate) fn encode_body(cells: &[(Position, u8)], states: u16) -> String {
-    let Some(bounds) = Rect::around(cells.iter().map(|&(position, _)| position)) else { return "0".into() };
+///
+/// A code spells its gaps out, so there is none for cells that are so far apart that it would be nearly all gaps.
+pub(crate) fn encode_body(cells: &[(Position, u8)], states: u16) -> Option<String> {
+    let Some(bounds) = Rect::around(cells.iter().map(|&(position, _)| position)) else { return Some("0".into()) };
+    let longest = (LONGEST_GAPS + 16 * cells.len()).min(LONGEST_BODY);
     let all_bits = cells.iter().fold(0, |bits, &(_, state)| bits | layer_bits(state, states));
     let layer = |bit| {
         let members = cells.iter().filter(|&&(_, state)| layer_bits(state, states) >> bit & 1 == 1);
-        encode_layer(members.map(|&((x, y), _)| (x - bounds.left, y - bounds.top)))
+        encode_layer(members.map(|&((x, y), _)| (x.saturating_sub(bounds.left), y.saturating_sub(bounds.top))), longest)
     };
-    (0..=all_bits.ilog2()).map(layer).collect::<Vec<_>>().join("_")
+    let body = (0..=all_bits.ilog2()).map(layer).collect::<Option<Vec<_>>>()?.join("_");
+    (body.len() <= LONGEST_BODY).then_some(body)
 }
 
-fn encode_layer(relative: impl Iterator<Item = Position>) -> String {
+fn encode_layer(relative: impl Iterator<Item = Position>, longest: usize) -> Option<String> {
     // For each cell its strip, its x, and its bit in the digit of that column.
     let mut cells: Vec<_> = relative.map(|(x, y)| (y / STRIP_HEIGHT, x, 1 << (y % STRIP_HEIGHT))).collect();
     if cells.is_empty() {
-        return "0".into();
+        return Some("0".into());
     }
     cells.sort_unstable();
     let digit = |value: i64| char::from_digit(value as u32, 36).expect("values are below 36");
@@ -146,23 +154,24 @@ fn encode_layer(relative: impl Iterator<Item = Position>) -> String {
     let mut x = 0;
     for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
         let (column_strip, column_x, _) = column[0];
-        while strip < column_strip {
-            body.push('z');
-            strip += 1;
+        if strip < column_strip {
             x = 0;
         }
-        while x < column_x {
-            let gap = (column_x - x).min(39);
-            match gap {
-                1 => body.push('0'),
-                2 => body.push('w'),
-                3 => body.push('x'),
-                _ => body.extend(['y', digit(gap - 4)]),
-            }
-            x += gap;
+        let (strips, gap) = (column_strip - strip, column_x - x);
+        if body.len() as i64 + strips + 2 * (gap / WIDEST_GAP) > longest as i64 {
+            return None;
+        }
+        body += &"z".repeat(strips as usize);
+        body += &"yz".repeat((gap / WIDEST_GAP) as usize);
+        match gap % WIDEST_GAP {
+            0 => {}
+            1 => body.push('0'),
+            2 => body.push('w'),
+            3 => body.push('x'),
+            rest => body.extend(['y', digit(rest - 4)]),
         }
         body.push(digit(column.iter().map(|&(_, _, bit)| bit).sum()));
-        x += 1;
+        (strip, x) = (column_strip, column_x + 1);
     }
-    body
+    Some(body)
 }

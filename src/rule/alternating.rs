@@ -30,7 +30,10 @@ fn parse_parts(first: &str, second: &str) -> Result<Rule> {
     };
     let first = part(first)?;
     let second = part(second)?;
-    if has_b0(&first)? || has_b0(&second)? {
+    if !can_alternate(&first) || !can_alternate(&second) {
+        return Err(cannot_alternate());
+    }
+    if first.has_b0() || second.has_b0() {
         return Err(Error::unsupported("rules that alternate cannot have B0"));
     }
     if !are_alike(&first, &second) {
@@ -43,11 +46,8 @@ fn cannot_alternate() -> Error {
     Error::unsupported("only Life-like, Larger than Life, triangular and Margolus rules can alternate")
 }
 
-/// Fails for a rule of a family that cannot alternate.
-fn has_b0(rule: &Rule) -> Result<bool> {
-    let life_like = rule.life_like().map(|rule| rule.has_b0());
-    let range = rule.family().map(RangeRule::has_b0);
-    life_like.or(range).or(rule.family().map(MargolusRule::has_b0)).ok_or_else(cannot_alternate)
+fn can_alternate(rule: &Rule) -> bool {
+    rule.life_like().is_some() || rule.family::<RangeRule>().is_some() || rule.family::<MargolusRule>().is_some()
 }
 
 fn are_alike(first: &Rule, second: &Rule) -> bool {

@@ -132,6 +132,13 @@ impl Rule {
         self.period().generations > 1
     }
 
+    /// Whether empty space comes alive, so that the stored cells are those that differ from the background.
+    pub(crate) fn has_b0(&self) -> bool {
+        self.automaton().two_state_base().is_some_and(|base| base.has_b0())
+            || self.family().is_some_and(range::RangeRule::has_b0)
+            || self.family().is_some_and(margolus::MargolusRule::has_b0)
+    }
+
     pub(crate) fn scheme(&self) -> StateScheme {
         self.automaton().scheme()
     }

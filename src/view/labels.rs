@@ -1,6 +1,7 @@
 //! Draws a script's labels over a picture.
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use super::theme::{BACKGROUND, Palette, Rgb, contrast};
@@ -14,6 +15,11 @@ use crate::progress::Progress;
 const MOST_INKS: usize = 24;
 /// Where the copies that outline a letter go, so that it can be read over cells.
 const OUTLINE: [[i64; 2]; 4] = [[-1, 0], [1, 0], [0, -1], [0, 1]];
+/// A letter is left out if so many of about its size lie over it, in a square of that size. Plain text has up to 5.
+/// So the ink that is drawn follows the picture's size, however many labels are piled up.
+const MOST_LETTERS_IN_SQUARE: u8 = 16;
+/// The places within a pixel at which a letter can start.
+const PHASES: f64 = 4.0;
 
 impl Viewport {
     pub fn screen_from_spot(&self, spot: Spot) -> [f64; 2] {
@@ -44,8 +50,21 @@ pub(super) struct Dab {
 pub(super) struct Lettering<'a> {
     script: &'a ViewerScript,
     font: FontRef<'static>,
+    /// How far each letter moves the pen, and the lines of each label with their widths, for a line of height 1.
+    advances: HashMap<char, f64>,
+    lines: Vec<Vec<(&'a str, f64)>>,
     background: Rgb,
     default_ink: Rgb,
+}
+
+/// A letter's pixels from the start of its baseline, and how much of each it covers.
+type Bitmap = Vec<([i64; 2], f32)>;
+
+/// The letters of one label that are to be drawn, each with the start of its baseline.
+struct Inscription {
+    shown: ShownLabel,
+    ink: Rgb,
+    letters: Vec<(char, [f64; 2])>,
 }
 
 impl<'a> Lettering<'a> {
@@ -55,7 +74,14 @@ impl<'a> Lettering<'a> {
         let white = [255; 3];
         let black = [0; 3];
         let default_ink = if contrast(background, white) > contrast(background, black) { white } else { black };
-        Self { script, font, background, default_ink }
+        let mut advances = HashMap::new();
+        let mut advance = |letter| {
+            let measure = || f64::from(font.as_scaled(1.0).h_advance(font.glyph_id(letter)));
+            *advances.entry(letter).or_insert_with(measure)
+        };
+        let mut measured = |line: &'a str| (line, line.chars().map(&mut advance).sum());
+        let lines = script.labels.iter().map(|label| label.text.lines().map(&mut measured).collect()).collect();
+        Self { script, font, advances, lines, background, default_ink }
     }
 
     fn ink(&self, label: &Label) -> Rgb {
@@ -72,20 +98,14 @@ impl<'a> Lettering<'a> {
         inks
     }
 
-    /// In pixels, for a line that is `size` high.
-    fn width(&self, line: &str, size: f64) -> f64 {
-        let font = self.font.as_scaled(size as f32);
-        line.chars().map(|letter| f64::from(font.h_advance(font.glyph_id(letter)))).sum()
-    }
-
     /// The area, with the labels beside it. One that is far away would leave the cells too small to see.
     pub fn widened(&self, area: Rect, generation: &BigUint) -> Rect {
         let near = area.grown(area.width().max(area.height()).clamp(100, 1 << 40) as i64);
         let elapsed = self.script.elapsed(generation);
-        let covered = self.script.labels.iter().filter_map(|label| {
+        let covered = self.script.labels.iter().zip(&self.lines).filter_map(|(label, lines)| {
             let ShownLabel { spot, size, .. } = label.shown(elapsed, label.zoom)?;
-            let half_width = label.text.lines().map(|line| self.width(line, size)).fold(0.0, f64::max) / 2.0;
-            let depth = size * (label.text.lines().count() as f64 - 0.5);
+            let half_width = lines.iter().map(|(_, width)| width * size).fold(0.0, f64::max) / 2.0;
+            let depth = size * (lines.len() as f64 - 0.5);
             let corner = |pixels: [f64; 2]| spot.plus(pixels.map(|pixels| pixels / label.zoom)).cell;
             Some(Rect::spanning(corner([-half_width, -size / 2.0]), corner([half_width, depth])))
         });
@@ -99,14 +119,22 @@ impl<'a> Lettering<'a> {
         dab: &mut dyn FnMut(Dab),
         progress: &Progress,
     ) -> Result<()> {
-        let elapsed = self.script.elapsed(generation);
         let [width, height] = viewport.size.map(|side| side as i64);
-        for label in &self.script.labels {
+        let mut bitmaps = HashMap::new();
+        let mut coverage = Bitmap::new();
+        for Inscription { shown, ink, letters } in self.lay_out(generation, viewport, progress)?.into_iter().rev() {
             progress.poll()?;
-            let Some(shown) = label.shown(elapsed, viewport.scale) else { continue };
-            let coverage = self.coverage(&label.text, &shown, viewport);
+            coverage.clear();
+            for (letter, [left, baseline]) in letters {
+                let phase = ((left - left.floor()) * PHASES) as u8;
+                let size = shown.size as f32;
+                let bitmap =
+                    bitmaps.entry((letter, size.to_bits(), phase)).or_insert_with(|| self.bitmap(letter, size, phase));
+                let origin = [left.floor() as i64, baseline.round() as i64];
+                coverage.extend(bitmap.iter().map(|&([x, y], share)| ([origin[0] + x, origin[1] + y], share)));
+            }
             let outline = OUTLINE.map(|offset| (offset, self.background));
-            for ([dx, dy], colour) in outline.into_iter().chain([([0, 0], self.ink(label))]) {
+            for ([dx, dy], colour) in outline.into_iter().chain([([0, 0], ink)]) {
                 for &([x, y], share) in &coverage {
                     let x = x + dx;
                     let y = y + dy;
@@ -119,35 +147,85 @@ impl<'a> Lettering<'a> {
         Ok(())
     }
 
-    /// The pixels of the letters that are in view, and how much of each they cover.
-    fn coverage(&self, text: &str, shown: &ShownLabel, viewport: &Viewport) -> Vec<([i64; 2], f32)> {
-        let font = self.font.as_scaled(shown.size as f32);
-        let [middle, first_line] = viewport.screen_from_spot(shown.spot);
-        let is_in_view = |at: f64, axis: usize| (-2.0 * shown.size..viewport.size[axis] + shown.size).contains(&at);
-        let mut coverage = Vec::new();
-        for (index, line) in text.lines().enumerate() {
-            let baseline = first_line + shown.size * (index as f64 - 0.5) + f64::from(font.ascent());
-            let mut left = middle - self.width(line, shown.size) / 2.0;
-            for letter in line.chars() {
-                let mut glyph = font.scaled_glyph(letter);
-                glyph.position = point(left as f32, baseline.round() as f32);
-                let advance = font.h_advance(glyph.id);
-                if is_in_view(left, 0)
-                    && is_in_view(baseline, 1)
-                    && let Some(outline) = font.outline_glyph(glyph)
-                {
-                    let corner = outline.px_bounds().min;
-                    outline.draw(|x, y, share| {
-                        if share > 0.01 {
-                            // The font is light, so its thin strokes are given more weight.
-                            let pixel = [corner.x as i64 + i64::from(x), corner.y as i64 + i64::from(y)];
-                            coverage.push((pixel, share.min(1.0).powf(0.6)));
-                        }
-                    });
+    /// The letters that are in view and not buried, from the topmost label down.
+    fn lay_out(&self, generation: &BigUint, viewport: &Viewport, progress: &Progress) -> Result<Vec<Inscription>> {
+        let elapsed = self.script.elapsed(generation);
+        let ascent = f64::from(self.font.as_scaled(1.0).ascent());
+        let mut crowding = HashMap::<[i32; 3], u8>::new();
+        let mut inscriptions = Vec::new();
+        for (label, lines) in self.script.labels.iter().zip(&self.lines).rev() {
+            progress.poll()?;
+            let Some(shown) = label.shown(elapsed, viewport.scale) else { continue };
+            let [middle, first_line] = viewport.screen_from_spot(shown.spot);
+            let [across, down] = viewport.size.map(|side| -2.0 * shown.size..side + shown.size);
+            let square = 1 << (shown.size as u32).ilog2();
+            let mut letters = Vec::new();
+            for (index, &(line, width)) in lines.iter().enumerate() {
+                let baseline = first_line + shown.size * (index as f64 - 0.5 + ascent);
+                let mut left = middle - shown.size * width / 2.0;
+                if !down.contains(&baseline) || left + shown.size * width < across.start {
+                    continue;
                 }
-                left += f64::from(advance);
+                for letter in line.chars() {
+                    if left >= across.end {
+                        break;
+                    }
+                    if left >= across.start && letter != ' ' {
+                        let [column, row] = [left, baseline].map(|pixels| (pixels as i32).div_euclid(square));
+                        let above = crowding.entry([square, column, row]).or_default();
+                        if *above < MOST_LETTERS_IN_SQUARE {
+                            *above += 1;
+                            letters.push((letter, [left, baseline]));
+                        }
+                    }
+                    left += shown.size * self.advances[&letter];
+                }
             }
+            inscriptions.push(Inscription { shown, ink: self.ink(label), letters });
         }
-        coverage
+        Ok(inscriptions)
+    }
+
+    fn bitmap(&self, letter: char, size: f32, phase: u8) -> Bitmap {
+        let start = point((f64::from(phase) / PHASES) as f32, 0.0);
+        let mut bitmap = Bitmap::new();
+        if let Some(outline) = self.font.outline_glyph(self.font.glyph_id(letter).with_scale_and_position(size, start))
+        {
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, share| {
+                if share > 0.01 {
+                    // The font is light, so its thin strokes are given more weight.
+                    let pixel = [corner.x as i64 + i64::from(x), corner.y as i64 + i64::from(y)];
+                    bitmap.push((pixel, share.min(1.0).powf(0.6)));
+                }
+            });
+        }
+        bitmap
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::theme::Theme;
+
+    /// The pixels that are dabbed, once for each dab.
+    fn dabs(commands: &str) -> Vec<usize> {
+        let pattern = crate::testing::pattern(&format!("x = 1, y = 1\no!\n#C [[ {commands} ]]"));
+        let script = pattern.viewer_script();
+        let lettering = Lettering::new(&script, &Theme::default().palette(&pattern.rule));
+        let viewport = Viewport::new([400.0, 300.0], 4.0, &pattern.rule);
+        let mut pixels = Vec::new();
+        lettering.draw(&0u8.into(), &viewport, &mut |dab| pixels.push(dab.pixel), &Progress::default()).unwrap();
+        pixels
+    }
+
+    #[test]
+    fn a_pile_of_labels_takes_no_more_ink_for_being_higher_and_hides_no_other() {
+        let lone = "LABEL 0 -25 4 \"still illegible... or not\" ";
+        let piled = |height| dabs(&(lone.to_owned() + &"LABEL 0 10 4 \"some words\" ".repeat(height)));
+        assert!(!dabs(lone).is_empty() && piled(300).starts_with(&dabs(lone)));
+        assert_eq!(piled(300), piled(30));
+        assert_eq!(dabs(&lone.repeat(2)), dabs(lone).repeat(2));
     }
 }

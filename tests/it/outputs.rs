@@ -100,3 +100,14 @@ fn what_cannot_be_kept_is_copied_aside() {
     folder.output("run bar.lif -o bar.lif");
     assert_eq!(folder.text("bar.old.lif"), described);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    std::fs::set_permissions(folder.path("glider.rle"), PermissionsExt::from_mode(0o640)).unwrap();
+    folder.output("run glider.rle -g 4 -o glider.rle");
+    assert_eq!(folder.path("glider.rle").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}

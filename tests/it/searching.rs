@@ -19,6 +19,9 @@ fn a_killed_search_is_resumed_to_the_same_result() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(Duration::from_millis(20));
     }
+    for other in [&format!("{search} 1e9 -o ./result.json"), "census resume result.json"] {
+        assert!(folder.messages(other, 1).contains("another search is writing to it"));
+    }
     child.kill().unwrap();
     child.wait().unwrap();
 
@@ -28,6 +31,7 @@ fn a_killed_search_is_resumed_to_the_same_result() {
     assert_eq!(folder.output("census resume copy.json --json"), whole);
     assert!(folder.messages(&format!("{search} {soups} -o result.json"), 0).contains("going on after"));
     assert_eq!([folder.text("result.json"), folder.text("copy.json")], [whole.clone(), whole]);
+    assert_eq!(folder.names(), ["copy.json", "glider.rle", "result.json"]);
 }
 
 #[test]

@@ -6,8 +6,12 @@ use lifelike::{Pattern, Universe};
 
 use crate::folder::Folder;
 
+fn send(signal: &str, child: &Child) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+}
+
 fn interrupt(child: &Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    send("INT", child);
 }
 
 #[test]
@@ -43,8 +47,10 @@ fn a_closed_pipe_is_quiet() {
 fn run_until_saving(folder: &Folder) -> Child {
     let mut command = crate::lifelike(&folder.path(""), "run --random 2500 --seed 1 -o out.rle.gz");
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let is_being_filled =
-        |name: &String| name.contains("out.rle") && folder.path(name).metadata().is_ok_and(|file| file.len() > 0);
+    let is_being_filled = |name: &String| {
+        (name.ends_with(".tmp") || name == "out.rle.gz")
+            && folder.path(name).metadata().is_ok_and(|file| file.len() > 0)
+    };
     while !folder.names().iter().any(is_being_filled) {
         std::thread::sleep(Duration::from_millis(1));
     }
@@ -73,4 +79,38 @@ fn a_second_interrupt_abandons_the_save_and_leaves_nothing() {
     interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(folder.names(), ["glider.rle"]);
+}
+
+#[test]
+fn a_closed_terminal_ends_a_run_with_a_save_unless_that_signal_is_ignored() {
+    let run = |handling: &str, generations: &str| {
+        let folder = Folder::new();
+        let line = format!("{handling} exec \"$0\" run glider -g {generations} --csv - -o out.rle");
+        let mut command = Command::new("sh");
+        command.current_dir(folder.path("")).args(["-c", &line, env!("CARGO_BIN_EXE_lifelike")]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // The run waits for its rows to be read, so it cannot end before the signals.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
+        send("HUP", &child);
+        send("HUP", &child);
+        (child.wait_with_output().unwrap().status.code(), folder.json("run out.rle")["generation"].as_u64().unwrap())
+    };
+    assert!(matches!(run("", "1e6"), (Some(130), 1..1_000_000)));
+    assert_eq!(run("trap '' HUP;", "30000"), (Some(0), 30_000));
+}
+
+#[test]
+fn what_a_killed_save_leaves_is_removed_by_the_next_save_and_not_before() {
+    let folder = Folder::new();
+    folder.write(".out.rle.gz.backup", "the user's");
+    let mut child = run_until_saving(&folder);
+    send("STOP", &child);
+    let during = folder.names();
+    folder.output("run glider.rle -o glider.rle");
+    let beside_a_save = folder.names();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!((during.len(), &during), (3, &beside_a_save));
+    folder.output("run glider.rle -o glider.rle");
+    assert_eq!(folder.names(), [".out.rle.gz.backup", "glider.rle"]);
 }

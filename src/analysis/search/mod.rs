@@ -164,7 +164,11 @@ impl Search {
                 Coverage::of_one(planned, Shard::WHOLE, tally.soups)
             }
         };
-        Census::new(self.rule, &self.origin(), coverage, &tally)
+        let mut census = Census::new(self.rule, &self.origin(), coverage, &tally);
+        if let Supply::Input { input, .. } = &self.supply {
+            census.input_digest = input.digest();
+        }
+        census
     }
 
     fn save(&self) -> Result<()> {
@@ -204,7 +208,7 @@ impl Search {
     }
 }
 
-/// Reads past the patterns that a result has counted, and sees that its samples are among them.
+/// Reads past the patterns that a result has counted, and sees that they are the same.
 fn skip_counted(input: &Input, most: Option<u64>, earlier: &Census, tally: &Tally, progress: &Progress) -> Result<()> {
     let mut skipped = 0;
     while skipped < earlier.soups {
@@ -221,6 +225,10 @@ fn skip_counted(input: &Input, most: Option<u64>, earlier: &Census, tally: &Tall
             Next::NotYet => {}
             Next::End => return Err(Error::invalid("the input has fewer patterns than have been counted")),
         }
+    }
+    input.mark_counted();
+    if earlier.input_digest.is_some() && earlier.input_digest != input.digest() {
+        return Err(Error::invalid("the input has changed since this result was counted"));
     }
     Ok(())
 }

@@ -129,6 +129,9 @@ impl Search {
 
         let mut tally = self.tally();
         tally.add(round.tally);
+        if let Supply::Input { input, .. } = &self.supply {
+            input.mark_counted();
+        }
         tally.long_lived = lifespans.long_lived;
         if !round.patterns.is_empty() {
             let samples: HashSet<_> = tally.samples().collect();

@@ -207,3 +207,29 @@ fn every_family_is_answered_rightly_or_told_why_not() {
     let walled = identified_within(&in_rule(".A$2.A$3A20$F!", "LifeHistory"), 300);
     assert!(walled.note.unwrap().contains("walls"));
 }
+
+#[test]
+fn an_object_on_a_strobing_background_is_an_oscillator() {
+    for rule in ["R1,C0,S,B0-1,8,NM", "B018/S", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"] {
+        let cells = if rule.starts_with('M') { "2o$2o!" } else { "o!" };
+        let found = identified(&in_rule(cells, rule));
+        assert_eq!((found.kind, found.period.map(|period| period % 2)), (Kind::Oscillator, Some(0)), "{rule}");
+    }
+}
+
+#[test]
+fn cells_that_are_far_apart_have_all_but_an_apgcode() {
+    let edge = (1 << 62) - 8;
+    for (rule, cells, kind) in
+        [("Life", "2o$2o!", Kind::StillLife), ("Life", GLIDER, Kind::Spaceship), ("B2/S0H", "o!", Kind::StillLife)]
+    {
+        let part = in_rule(cells, rule);
+        for (from, to) in [((0, 0), (1 << 40, 0)), ((0, 0), (0, 1 << 40)), ((-edge, edge), (edge, -edge))] {
+            let found = identified(&together(&[(part.clone(), from), (part.clone(), to)]));
+            assert_eq!((found.kind, &found.apgcode, found.note.is_some()), (kind, &None, true));
+        }
+    }
+    let block = pattern("2o$2o!");
+    let pair = together(&[(block.clone(), (0, 0)), (block, (100_000, 0))]);
+    assert_eq!(pattern(&identified(&pair).apgcode.unwrap()).cells, pair.cells);
+}

@@ -43,6 +43,7 @@ fn patterns_are_picked_out_of_a_programs_output() {
 fn a_fault_is_placed_and_keeps_what_came_before() {
     for (rest, cause) in [
         ("x = 1, y = 1\no?!", "the pattern at line 2: line 2: unexpected `?`"),
+        ("@RULE Life\n@TABLE\nn_states:2\n", "it defines its own rule"),
         ("x = 3, y = 1\n3o\n", "line 2 is cut short"),
         ("x = 3, y = 1, rule = B36/S23\n3o!", "its rule is B36/S23, and that of the first pattern is B3/S23"),
     ] {
@@ -61,6 +62,19 @@ fn an_input_is_resumed_only_if_it_is_the_same() {
     let longer = "3o!\nxs4_33\nxq4_153\n";
     assert_eq!(run(&resumed(longer).unwrap(), 1), run(&plan(longer).unwrap(), 1));
     assert!(resumed("3o!\n").is_err() && resumed("3o!\nxs5_253\n").is_err());
+
+    // Only the first three blinkers are samples.
+    let blinkers = "3o!\n".repeat(5);
+    let stored = serde_json::to_value(run(&plan(&*blinkers).unwrap(), 2)).unwrap();
+    let resumed = |text: &str, stored: &serde_json::Value| {
+        let earlier = Census::from_json(stored.to_string().as_bytes()).unwrap();
+        plan(text).unwrap().after(&earlier, &Progress::default()).map(|search| run(&search, 1).soups)
+    };
+    assert_eq!(resumed(&format!("#C more\n{blinkers}3o!"), &stored), Ok(6));
+    assert!(resumed(&("3o!\n".repeat(4) + "2o$2o!"), &stored).unwrap_err().to_string().contains("has changed"));
+    let mut released = stored;
+    released.as_object_mut().unwrap().remove("input_digest").unwrap();
+    assert_eq!(resumed(&blinkers, &released), Ok(5));
 }
 
 #[test]

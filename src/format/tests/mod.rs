@@ -214,7 +214,10 @@ fn patterns_survive_a_round_trip() {
         assert_eq!((picture.cells, picture.notes), (at_origin(&two_state.cells), two_state.notes));
 
         let alive: Vec<_> = at_origin(&two_state.cells).iter().map(|((x, y), _)| (x * (1 + y % 50), y)).collect();
-        let code = format!("xp2_{}", apgcode::encode_body(&alive.iter().map(|&cell| (cell, 1)).collect::<Vec<_>>(), 2));
+        let code = format!(
+            "xp2_{}",
+            apgcode::encode_body(&alive.iter().map(|&cell| (cell, 1)).collect::<Vec<_>>(), 2).unwrap()
+        );
         assert_eq!(pattern(&code).cells, at_origin(&Cells::from_positions(alive).unwrap()));
     });
 }
