@@ -1,5 +1,6 @@
 // The page's files. The app reads and writes them at once, in memory, and IndexedDB keeps them across reloads.
-// A file in no folder is the user's own: one that was opened or saved. The others are the app's.
+// A file in no folder is the user's own: one that was picked, saved or exported. It is kept only if the app says so.
+// The others are the app's, and all tabs of the browser share them.
 
 /** @typedef {{ bytes: Uint8Array<ArrayBuffer>, modified: number }} StoredFile */
 
@@ -20,16 +21,39 @@ const ownLocks = new Map();
 let database;
 let unfinishedWrites = 0;
 let hasFailed = false;
+/** Whether the browser has promised not to clear the files by itself. A private window never does. */
+let isLasting = false;
+let hasAskedForLasting = false;
 /** @type {(warning: string) => void} */
 let warn = () => {};
 
-// Two tabs can take up one recovery file if they start together, or if the page is not secure and so has no locks.
 const otherTabs = new BroadcastChannel(DATABASE);
 otherTabs.onmessage = (/** @type {MessageEvent<string>} */ change) => {
-  if (ownLocks.has(change.data.replace(/\.json$/, ".lock"))) {
+  const name = change.data;
+  // Two tabs can take up one file if they start together, or if the page is not secure and so has no locks.
+  if (ownLocks.has(name.replace(/\.json$/, ".lock"))) {
     fail("another tab has taken it over");
+  } else if (!/^data\/(recovery|desks)\//.test(name)) {
+    catchUp(name).catch(fail);
   }
 };
+
+/**
+ * Takes up what another tab has written, unless this one writes meanwhile.
+ * @param {string} name
+ */
+async function catchUp(name) {
+  const before = files.get(name);
+  const file = database && (await resultOf(database.transaction(STORE).objectStore(STORE).get(name)));
+  if (files.get(name) !== before) {
+    return;
+  }
+  if (file) {
+    files.set(name, file);
+  } else if (!isUsersOwn(name)) {
+    files.delete(name);
+  }
+}
 
 /**
  * @template T
@@ -64,6 +88,7 @@ export async function load(onWarning) {
     // Only a secure page has locks.
     const locks = await navigator.locks?.query();
     foreignLocks = new Set(locks?.held?.map((held) => held.name));
+    isLasting = (await navigator.storage?.persisted()) ?? false;
   } catch (error) {
     fail(error);
   }
@@ -85,16 +110,16 @@ function fail(error) {
  * @param {string} name
  * @param {(store: IDBObjectStore) => void} change
  */
-function keep(name, change) {
+function changeStored(name, change) {
   if (!database) {
     return;
   }
-  otherTabs.postMessage(name);
   try {
     const transaction = database.transaction(STORE, "readwrite");
     change(transaction.objectStore(STORE));
     unfinishedWrites += 1;
     transaction.oncomplete = () => {
+      otherTabs.postMessage(name);
       unfinishedWrites -= 1;
     };
     transaction.onabort = () => {
@@ -111,10 +136,17 @@ export function canKeep() {
   return database !== undefined && !hasFailed;
 }
 
-/** Whether all the work that has been written would be there after a reload. */
+/** Whether all that has been written is sure to be there at the next visit. */
 export function isAllKept() {
-  const hasWork = names().some((name) => name.includes("/recovery/"));
-  return !hasWork || (unfinishedWrites === 0 && !hasFailed);
+  return canKeep() && isLasting && unfinishedWrites === 0;
+}
+
+/** Some browsers put the question to the user, so it is asked once, and only when there is something to lose. */
+export async function askForLastingStorage() {
+  if (!isLasting && !hasAskedForLasting) {
+    hasAskedForLasting = true;
+    isLasting = (await navigator.storage?.persist().catch(() => false)) ?? false;
+  }
 }
 
 export function names() {
@@ -143,14 +175,23 @@ export function modified(name) {
 export function write(name, bytes) {
   const file = { bytes: new Uint8Array(bytes), modified: Date.now() };
   files.set(name, file);
-  const isTooLarge = isUsersOwn(name) && bytes.length > LARGEST_KEPT;
-  keep(name, (store) => (isTooLarge ? store.delete(name) : store.put(file, name)));
+  if (!isUsersOwn(name)) {
+    changeStored(name, (store) => store.put(file, name));
+  }
+}
+
+/** @param {string} name One of the user's own files. */
+export function keep(name) {
+  const file = files.get(name);
+  if (file) {
+    changeStored(name, (store) => (file.bytes.length > LARGEST_KEPT ? store.delete(name) : store.put(file, name)));
+  }
 }
 
 /** @param {string} name */
 export function remove(name) {
   files.delete(name);
-  keep(name, (store) => store.delete(name));
+  changeStored(name, (store) => store.delete(name));
 }
 
 /** @param {string} name */

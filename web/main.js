@@ -105,7 +105,9 @@ async function main() {
     message.textContent = "Starting…";
     // An embedded board keeps nothing, and leaves the keyboard to its article.
     const isEmbedded = location.hash.slice(1).split("&").includes("embed");
-    if (!isEmbedded) {
+    if (isEmbedded) {
+      page.leaveScrollingToArticle();
+    } else {
       await files.load(page.warn);
     }
     await distrustEmulatedPixels();

@@ -24,14 +24,21 @@ let wake = () => {};
 let work = () => false;
 let isWorking = false;
 let askedAt = 0;
-let isAtRisk = false;
+let hasUnsavedWork = false;
+let isWorkWritten = true;
+let hasLeftFullScreen = false;
 let hasNewLink = false;
 /** @type {string[]} */
 const newFiles = [];
 /** @type {string[]} */
 const warnings = [];
-/** @type {string | undefined} */
+/** What the last look found, or nothing if it was refused. @type {string | undefined} */
 let clipboard;
+/**
+ * A copy that the browser has not taken. It stands in for the clipboard until something newer is copied elsewhere.
+ * @type {{ text: string, older?: string, userHasLeft?: boolean } | undefined}
+ */
+let ownCopy;
 let lookedAt = -Infinity;
 let isLooking = false;
 
@@ -46,7 +53,21 @@ export function connect(wakeApp, doSomeWork) {
 
 // The history's state outlasts a reload, and needs no leave to store anything.
 const didCrash = history.state?.hasCrashed === true;
-history.replaceState(null, "");
+/** @type {string | undefined} */
+let desk = history.state?.desk;
+history.replaceState({ desk }, "");
+
+export function ownDesk() {
+  return desk;
+}
+
+/** @param {string} name */
+export function noteDesk(name) {
+  if (name !== desk) {
+    desk = name;
+    history.replaceState({ desk }, "");
+  }
+}
 
 export function hasCrashed() {
   return didCrash;
@@ -54,8 +75,8 @@ export function hasCrashed() {
 
 /** After a crash, nothing may call into the app again. */
 export function disconnect() {
-  history.replaceState({ hasCrashed: true }, "");
-  isAtRisk = false;
+  history.replaceState({ desk, hasCrashed: true }, "");
+  hasUnsavedWork = false;
   connect(
     () => {},
     () => false,
@@ -95,9 +116,38 @@ export function address() {
   return location.href;
 }
 
-export function wasReloaded() {
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return navigation?.type === "reload";
+for (const type of ["fullscreenchange", "fullscreenerror"]) {
+  document.addEventListener(type, () => {
+    hasLeftFullScreen = !document.fullscreenElement;
+    wake();
+  });
+}
+
+export function takeEndOfFullScreen() {
+  const hasEnded = hasLeftFullScreen;
+  hasLeftFullScreen = false;
+  return hasEnded;
+}
+
+// A phone's keyboard types into a hidden field, of which the app's own event loop hears nothing.
+for (const type of ["input", "compositionupdate", "compositionend", "keydown", "keyup"]) {
+  addEventListener(type, () => setTimeout(wake), { capture: true });
+}
+
+/** Until it is clicked, a board within an article leaves the wheel and a swipe to that article. */
+export function leaveScrollingToArticle() {
+  let isInUse = false;
+  /** @param {boolean} isUsed */
+  const setInUse = (isUsed) => {
+    isInUse = isUsed;
+    canvas.style.touchAction = isUsed ? "none" : "pan-y";
+  };
+  setInUse(false);
+  addEventListener("pointerup", () => setInUse(true), { capture: true });
+  addEventListener("blur", () => setInUse(false));
+  for (const type of ["wheel", "touchstart"]) {
+    addEventListener(type, (event) => isInUse || event.stopPropagation(), { capture: true, passive: true });
+  }
 }
 
 export function isMac() {
@@ -105,6 +155,7 @@ export function isMac() {
 }
 
 addEventListener("hashchange", () => {
+  history.replaceState({ desk }, "");
   hasNewLink = true;
   wake();
 });
@@ -169,10 +220,33 @@ export function takeFiles() {
 
 /** @param {string} text */
 export function writeClipboard(text) {
+  const copy = { text };
+  ownCopy = copy;
   clipboard = text;
+  const taken = () => (ownCopy = ownCopy === copy ? undefined : ownCopy);
   const refused = () => warn("The browser kept its clipboard closed, so the copy can be pasted only in this page.");
   // Only a secure page has the clipboard.
-  (navigator.clipboard?.writeText(text) ?? Promise.reject()).catch(refused);
+  (navigator.clipboard?.writeText(text) ?? Promise.reject()).then(taken, refused);
+}
+
+addEventListener("blur", () => {
+  lookedAt = -Infinity;
+  if (ownCopy) {
+    ownCopy.userHasLeft = true;
+  }
+});
+
+/**
+ * A text is newer than the page's own copy if the clipboard has changed since that, or else if it may have.
+ * @param {string | undefined} text What the clipboard holds, or nothing if the browser does not tell.
+ */
+function noteLook(text) {
+  if (ownCopy && text !== undefined) {
+    const isNewer = ownCopy.older === undefined ? ownCopy.userHasLeft : text !== ownCopy.older;
+    ownCopy = isNewer ? undefined : { text: ownCopy.text, older: text };
+  }
+  clipboard = ownCopy && (text !== undefined || !ownCopy.userHasLeft) ? ownCopy.text : text;
+  lookedAt = performance.now();
 }
 
 export function knownClipboard() {
@@ -181,7 +255,7 @@ export function knownClipboard() {
 
 /** Whether `knownClipboard` is as fresh as it can be. If not, the browser is asked, which may ask the user. */
 export function isClipboardKnown() {
-  if (performance.now() - lookedAt < FRESH_LOOK || !navigator.clipboard) {
+  if (performance.now() - lookedAt < FRESH_LOOK) {
     return true;
   }
   if (!isLooking) {
@@ -194,10 +268,7 @@ async function lookAtClipboard() {
   isLooking = true;
   /** @type {Promise<undefined>} */
   const givingUp = new Promise((resolve) => setTimeout(resolve, LONGEST_LOOK));
-  // Without consent, the last copy that was made here has to do.
-  const text = await Promise.race([navigator.clipboard.readText().catch(() => undefined), givingUp]);
-  clipboard = text ?? clipboard;
-  lookedAt = performance.now();
+  noteLook(await Promise.race([navigator.clipboard?.readText().catch(() => undefined), givingUp]));
   isLooking = false;
 }
 
@@ -220,12 +291,12 @@ addEventListener(
 );
 
 addEventListener("paste", (event) => {
-  const pasted = [...(event.clipboardData?.files ?? [])];
+  // Many programs put a picture of the text beside it.
+  const pasted = [...(event.clipboardData?.files ?? [])].filter((file) => !file.type.startsWith("image/"));
   if (pasted.length > 0) {
     void receive(pasted);
   } else if (heldPasteKey) {
-    clipboard = event.clipboardData?.getData("text/plain");
-    lookedAt = performance.now();
+    noteLook(event.clipboardData?.getData("text/plain"));
     canvas.dispatchEvent(new KeyboardEvent("keydown", heldPasteKey));
   }
   heldPasteKey = undefined;
@@ -241,13 +312,20 @@ export function announce(text) {
   notices.textContent = text;
 }
 
-/** @param {boolean} wouldLoseWork */
-export function setAtRisk(wouldLoseWork) {
-  isAtRisk = wouldLoseWork;
+/**
+ * @param {boolean} isUnsaved
+ * @param {boolean} isWritten
+ */
+export function noteWork(isUnsaved, isWritten) {
+  hasUnsavedWork = isUnsaved;
+  isWorkWritten = isWritten;
+  if (isUnsaved) {
+    void files.askForLastingStorage();
+  }
 }
 
 addEventListener("beforeunload", (event) => {
-  if (isAtRisk || !files.isAllKept()) {
+  if (hasUnsavedWork && !(isWorkWritten && files.isAllKept())) {
     event.preventDefault();
   }
 });

@@ -6,11 +6,12 @@ use bevy_egui::egui::Key;
 
 use super::command::{
     AnalysisCommand, CancelCommand, ChooseCommand, ClipboardCommand, Command, CopyForm, Edit, ExportCommand,
-    InterfaceCommand, LeaveCommand, LinkCommand, NewCommand, OpenCommand, PasteUse, Placement, SaveCommand,
+    InterfaceCommand, LeaveCommand, LinkCommand, NewCommand, PasteUse, Placement, RecoveryCommand, SaveCommand,
     ScriptCommand, SettingCommand, Switch, TabCommand, ToolCommand, TourCommand, ViewCommand,
 };
 use super::file_dialog::FilePurpose;
 use super::panels::{Destination, Page, Panel, Section};
+use super::platform::System;
 use super::questions::Question;
 use super::shortcut::Shortcut::{self, Press, Typed};
 use super::shortcut::{ALT, CTRL, CTRL_SHIFT, NONE, SHIFT};
@@ -51,6 +52,14 @@ pub(super) struct Action {
     pub is_on: Option<fn(&Status) -> bool>,
 }
 
+impl Action {
+    /// A page runs no scripts, and is closed like any other.
+    pub fn exists_on(&self, system: &System) -> bool {
+        let desktop_only = [QUIT.id, RUN_SCRIPT.id, RUN_CLIPBOARD.id, RUN_AGAIN.id, CONSOLE.id];
+        !system.is_browser || !desktop_only.contains(&self.id)
+    }
+}
+
 pub(super) const UNLISTED: u8 = 0;
 
 /// Each row becomes a constant, for buttons to name, and an entry of `ALL`.
@@ -86,7 +95,7 @@ actions! { now;
     OPEN           File 1 "Open…"                      [Press(CTRL, Key::O)] => ChooseCommand::Ask(FilePurpose::Open);
     OPEN_CLIPBOARD File 1 "Open the clipboard"         [Press(CTRL_SHIFT, Key::O)] => ClipboardCommand::Read(PasteUse::Open);
     LIBRARY        File 1 "Search the patterns"        [Press(CTRL, Key::L)] => InterfaceCommand::GoTo(Destination::PatternSearch);
-    LAST_FILES     File 0 "Reopen the last files"      [] if now.has_last_files, => OpenCommand::LastFiles;
+    LAST_FILES     File 0 "Reopen the last tabs"       [] if now.has_last_tabs, => RecoveryCommand::Recover;
     SAVE           File 2 "Save"                       [Press(CTRL, Key::S)] => SaveCommand::Save;
     SAVE_AS        File 2 "Save as…"                   [Press(CTRL_SHIFT, Key::S)] => ChooseCommand::Ask(FilePurpose::Save);
     EXPORT         File 2 "Export a picture or animation…" [Press(CTRL, Key::E)] => Question::Picture;
@@ -161,11 +170,11 @@ actions! { now;
     SHORTER_STEP   Run 2 "Halve the step"              [Typed('/')] (REPEATS) => Edit::ScaleStep(-1);
     TIMING         Run 0 "Engine, step and timing"     [Press(SHIFT, Key::T)] => InterfaceCommand::GoTo(Destination::Section(Section::Engine));
     RULE           Run 3 "Type a rule"                 [Press(ALT, Key::R)] => InterfaceCommand::GoTo(Destination::RuleText);
-    RULE_EDITOR    Run 0 "Edit the rule's arrangements" [] is now.panels.is_open(Panel::Arrangements), => InterfaceCommand::Toggle(Panel::Arrangements);
+    RULE_EDITOR    Run 0 "Edit the rule's arrangements" [] is now.shows(Page::Arrangements), => InterfaceCommand::TogglePage(Page::Arrangements);
     HISTORY        Run 3 "Record history"              [Press(ALT, Key::H)] is now.records_history, => Edit::ToggleHistory;
     IDENTIFY       Run 4 "Identify"                    [Press(NONE, Key::F6)] => AnalysisCommand::Identify;
     CENSUS         Run 4 "Census of this universe"     [Press(NONE, Key::F7)] => AnalysisCommand::TakeCensus;
-    SEARCH         Run 4 "Soup search"                 [Press(NONE, Key::F8)] is now.panels.is_open(Panel::Search), => InterfaceCommand::Toggle(Panel::Search);
+    SEARCH         Run 4 "Soup search"                 [Press(NONE, Key::F8)] is now.shows(Page::Search), => InterfaceCommand::TogglePage(Page::Search);
     RUN_SCRIPT     Run 5 "Run a script…"               [] => ScriptCommand::Choose;
     RUN_CLIPBOARD  Run 5 "Run the clipboard as a script" [] => ScriptCommand::RunClipboard;
     RUN_AGAIN      Run 0 "Run the last script again"   [Press(SHIFT, Key::R)] => ScriptCommand::RunAgain(Trust::Confined);

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Entity, Message, MessageWriter};
 
+use super::apply::Recovered;
 use super::file_dialog::{Choice, FilePurpose};
 use super::findings::{Identity, Matches};
 use super::panels::{Destination, Page, Panel};
 use super::questions::Question;
 use super::scripts::link::Order;
 use super::shortcut::Shortcut;
-use super::storage::recovery::RecoverySlot;
 use super::storage::settings::ColourRole;
 use super::tools::Tool;
 use super::view::Framing;
@@ -22,7 +22,7 @@ use crate::editor::drawing::Mirroring;
 use crate::editor::file::Saved;
 use crate::editor::pace::Pace;
 use crate::editor::selection::PasteMode;
-use crate::editor::{Notice, Opening};
+use crate::editor::{Notice, Opening, Origin};
 use crate::error::Error;
 use crate::format::Target;
 use crate::geometry::{Position, Rect};
@@ -60,6 +60,7 @@ command_groups! {
     New(NewCommand),
     Open(OpenCommand),
     Recovery(RecoveryCommand),
+    Recovered(Box<Recovered>),
     Save(SaveCommand),
     Export(ExportCommand),
     Choose(ChooseCommand),
@@ -176,8 +177,8 @@ pub(super) enum TabCommand {
     MoveTo(usize),
     MoveBy(isize),
     Duplicate,
-    /// Runs a duplicate under another rule.
-    TryRule(Rule),
+    /// Runs a copy under another rule: of an area, or else of everything.
+    TryRule(Rule, Option<Rect>),
     /// Closes without a question. [`LeaveCommand::CloseTab`] asks.
     Remove,
     Reopen,
@@ -206,8 +207,6 @@ pub(super) struct Arrival {
     pub warnings: Vec<String>,
     /// The recipe that it was made from.
     pub soup: Option<Soup>,
-    /// The recovery file that it was read from.
-    pub slot: Option<RecoverySlot>,
 }
 
 impl Arrival {
@@ -221,7 +220,6 @@ impl Arrival {
             runs: false,
             warnings: Vec::new(),
             soup: None,
-            slot: None,
         })
     }
 }
@@ -247,16 +245,14 @@ pub(super) enum OpenCommand {
         path: PathBuf,
         entry: Option<String>,
     },
-    /// Those that were open when Lifelike last ended.
-    LastFiles,
+    /// Files that were picked or dropped together.
+    Files(Vec<PathBuf>),
 }
 
-/// Answers the offer of work that a crash left behind.
+/// Answers the offer of the tabs that an earlier start left behind.
 pub(super) enum RecoveryCommand {
     Recover,
     Discard,
-    /// The files stay, to be offered at the next start.
-    Later,
 }
 
 /// Writes a document to its file.
@@ -336,18 +332,16 @@ pub(super) enum ClipboardCommand {
 /// Links to a pattern and a view of it.
 pub(super) enum LinkCommand {
     Copy,
-    Follow(String),
+    Follow(String, Origin),
 }
 
 /// Asks about a pattern.
 pub(super) enum AnalysisCommand {
     Identify,
     Identified(Box<Identity>),
-    CloseIdentity,
     TakeCensus,
     /// With the version of the pattern that was counted.
     Counted(Inventory, u64),
-    CloseCensus,
     FindCopies,
     Found(Matches),
     CloseMatches,
@@ -362,8 +356,12 @@ pub(super) enum SearchCommand {
         count: u64,
     },
     CountFile(PathBuf),
-    /// The search on show, or else the last that was kept.
-    Resume,
+    /// Puts a kept search on show.
+    Show(PathBuf),
+    /// Goes on with the search on show, until it has so many soups.
+    Resume(u64),
+    /// Deletes the search on show.
+    Forget,
     Stop,
     Export,
     OpenSample(u64),
@@ -422,6 +420,8 @@ pub(super) enum InterfaceCommand {
     /// Shows a page of the side panel, or hides the panel if that page is showing.
     TogglePage(Page),
     ShowPage(Page),
+    /// Hides the side panel, if it shows this page.
+    ClosePage(Page),
     GoTo(Destination),
     /// The next key is for the action with this id.
     Rebind(Option<&'static str>),

@@ -1,5 +1,7 @@
 //! Documents are entities, and a tab shows one.
 
+use std::collections::HashMap;
+
 use bevy::prelude::*;
 
 use super::schedule::AppSet;
@@ -33,9 +35,15 @@ pub(super) struct Tabs {
     pub open: Vec<Entity>,
     /// The latest is last.
     pub closed: Vec<Entity>,
+    /// A number for each, which tells tabs of one title apart.
+    pub numbers: HashMap<Entity, u32>,
 }
 
 impl Tabs {
+    pub fn number_of(&self, document: Entity) -> u32 {
+        self.numbers.get(&document).copied().unwrap_or_default()
+    }
+
     pub fn position(&self, document: Entity) -> Option<usize> {
         self.open.iter().position(|&open| open == document)
     }

@@ -56,7 +56,14 @@ use storage::Folders;
 /// All of the app that needs no display.
 fn plugin(app: &mut App) {
     app.add_plugins((schedule::plugin, grid::plugin, simulation::plugin, cell::plugin, render_sync::plugin));
-    app.add_plugins((document::plugin, view::plugin, notices::plugin, status::plugin, playback::plugin));
+    app.add_plugins((
+        document::plugin,
+        view::plugin,
+        notices::plugin,
+        status::plugin,
+        playback::plugin,
+        clipboard::plugin,
+    ));
     app.add_plugins((input::plugin, apply::plugin, scripts::plugin, tour::plugin, storage::plugin, overlay::plugin));
 }
 
@@ -66,7 +73,7 @@ pub(crate) fn run(mut app: App, launch: Launch, measure: Option<f64>) -> Result<
     app.add_plugins((plugin, window::plugin));
     // A measurement neither depends on the user's settings nor touches them.
     let folders = if measure.is_some() { None } else { Folders::of_user() };
-    launch.install(app.world_mut(), folders);
+    launch.install(app.world_mut(), folders, None);
     if let Some(seconds) = measure {
         measure::install(&mut app, seconds);
     }

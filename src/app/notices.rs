@@ -21,7 +21,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) enum Offer {
     Undo,
     ReopenTab,
-    OpenLastFiles,
+    ReopenLastTabs,
 }
 
 /// A notice on its way to the user.
@@ -106,7 +106,7 @@ fn retire_toasts(
     let is_another_pattern = earlier.document != present.document || earlier.pattern_id != present.pattern_id;
     for toast in &mut toasts.0 {
         match (&toast.announcement.notice, toast.announcement.offer) {
-            (_, Some(Offer::OpenLastFiles)) => {}
+            (_, Some(Offer::ReopenLastTabs)) => {}
             (Notice::Info(_), _) if is_another_pattern => toast.expiry = Duration::ZERO,
             (Notice::Warning(_), _) if is_another_pattern => toast.retire_soon(),
             (Notice::Error(_), _) if earlier != present => toast.retire_soon(),

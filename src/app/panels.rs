@@ -1,19 +1,19 @@
 //! Which parts of the interface are showing.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// A part of the interface, or a mode of it, that can be on or off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Panel {
     ToolBar,
     TabBar,
     StatusBar,
     Keys,
     Info,
-    Arrangements,
     States,
     Bookmarks,
-    Search,
     Console,
     Explain,
     FullScreen,
@@ -25,15 +25,39 @@ pub(super) enum Panel {
 
 impl Panel {
     /// Those that float over the board, and that Esc closes.
-    pub const WINDOWS: [Self; 7] =
-        [Self::Keys, Self::Info, Self::Arrangements, Self::States, Self::Bookmarks, Self::Search, Self::Console];
+    pub const WINDOWS: [Self; 5] = [Self::Keys, Self::Info, Self::States, Self::Bookmarks, Self::Console];
 }
 
 /// What the side panel holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Page {
     Settings,
     Patterns,
+    Identity,
+    Census,
+    Copies,
+    Search,
+    Arrangements,
+}
+
+impl Page {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Settings => "Settings",
+            Self::Patterns => "Patterns",
+            Self::Identity => "Identify",
+            Self::Census => "Census",
+            Self::Copies => "Copies",
+            Self::Search => "Soup search",
+            Self::Arrangements => "Arrangements",
+        }
+    }
+
+    /// Whether it has a tab only after a command has brought it up, and Esc closes it.
+    pub fn is_visitor(self) -> bool {
+        !matches!(self, Self::Settings | Self::Patterns)
+    }
 }
 
 /// A fold of the settings.
@@ -61,20 +85,25 @@ pub(super) enum Destination {
 }
 
 /// What is showing. Whether the side panel is, is a setting.
-#[derive(Resource, Clone, PartialEq)]
+#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Panels {
     open: Vec<Panel>,
     pub page: Page,
+    /// The last of those pages that have no tab of their own.
+    pub visitor: Option<Page>,
     /// The overlay goes there in its next layout, and then clears this.
+    #[serde(skip)]
     pub wanted: Option<Destination>,
     /// The id of the action that the next key is to be bound to.
+    #[serde(skip)]
     pub rebinding: Option<&'static str>,
 }
 
 impl Default for Panels {
     fn default() -> Self {
         let open = vec![Panel::ToolBar, Panel::TabBar, Panel::StatusBar];
-        Self { open, page: Page::Settings, wanted: None, rebinding: None }
+        Self { open, page: Page::Settings, visitor: None, wanted: None, rebinding: None }
     }
 }
 

@@ -28,11 +28,17 @@ pub(super) struct ScriptPlayback {
     tracked: f64,
     /// The pattern came with a view of its own, as from a link, which the script leaves alone.
     keeps_view: bool,
+    /// The tab is back from an earlier start, with the view and the pace that it had come to.
+    is_resumed: bool,
 }
 
 impl ScriptPlayback {
     pub fn arriving(keeps_view: bool) -> Self {
         Self { keeps_view, ..Self::default() }
+    }
+
+    pub fn resuming() -> Self {
+        Self { is_resumed: true, ..Self::default() }
     }
 
     /// A pattern that asks for grid lines gets them, whatever the setting.
@@ -63,6 +69,10 @@ fn read_script(
     }
     if let Some(generations) = script.playback.stop_after {
         document.pace.stop_at = Some(&script.start + generations);
+    }
+    if playback.is_resumed {
+        playback.tracked = script.elapsed(&document.pattern().generation);
+        return;
     }
     if let Some(rate) = script.playback.steps_per_second {
         document.pace.speed = Speed::StepsPerSecond(rate);

@@ -1,27 +1,55 @@
 //! The window's soup search. It writes its result as it goes, so neither quitting nor a crash loses it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 use std::time::Duration;
 
 use bevy::prelude::{MessageWriter, ResMut, Resource};
-use web_time::Instant;
+use web_time::{Instant, SystemTime};
 
 use super::notices::Announcement;
+use super::storage::slot::Slot;
 use crate::analysis::census::Census;
 use crate::analysis::search::Search;
+use crate::disk;
 use crate::editor::Notice;
 use crate::engine::Options;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Progress;
 use crate::task::Task;
 
 /// Copying the counts out holds the search up, so it is not done in every frame.
 const REFRESH: Duration = Duration::from_millis(250);
 
+fn number_of(file: &Path) -> Option<u128> {
+    file.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok()
+}
+
+/// The files of the searches that have been kept, the latest first.
+pub(super) fn kept_files(folder: &Path) -> Vec<PathBuf> {
+    let mut files = disk::entries_of(folder).unwrap_or_default();
+    files.retain(|file| number_of(file).is_some());
+    files.sort_by_key(|file| std::cmp::Reverse(number_of(file)));
+    files
+}
+
+/// Its number is the time, so that two windows do not come to the same.
+pub(super) fn new_file(folder: &Path) -> Result<PathBuf> {
+    disk::create_dir_all(folder).map_err(Error::io)?;
+    let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis();
+    let next = kept_files(folder).first().and_then(|file| number_of(file)).map_or(0, |last| last.saturating_add(1));
+    Ok(folder.join(format!("{}.json", now.max(next))))
+}
+
+/// Fails if another window is writing the file.
+pub(super) fn claim(file: &Path) -> Result<Slot> {
+    Slot::claim(file.into()).map_err(|_| Error::invalid("Another window is running this search."))
+}
+
 /// A search on its own threads.
 struct Running {
+    _slot: Option<Slot>,
     /// Empty while the search is being set up.
     search: Arc<OnceLock<Search>>,
     task: Task<()>,
@@ -54,11 +82,15 @@ impl SoupSearch {
         options: Options,
         file: Option<PathBuf>,
         plan: impl FnOnce(&Progress) -> Result<Search> + Send + 'static,
-    ) {
+    ) -> Result<()> {
+        let slot = file.as_deref().map(claim).transpose()?;
         // One core is left to the window.
         let options = Options { threads: Some(options.thread_count() - 1), ..options };
         let search = Arc::new(OnceLock::new());
         let shared = search.clone();
+        if self.file != file {
+            self.result = None;
+        }
         self.file.clone_from(&file);
         let mut plan = Some(plan);
         let mut rounds = None;
@@ -76,9 +108,14 @@ impl SoupSearch {
                 _ => Ok(Poll::Ready(())),
             }
         });
-        self.running = Some(Running { search, task, first_look: None, last_look: Instant::now() });
-        self.result = None;
+        self.running = Some(Running { _slot: slot, search, task, first_look: None, last_look: Instant::now() });
         self.soups_a_second = None;
+        Ok(())
+    }
+
+    pub fn show(&mut self, file: PathBuf) -> Result<()> {
+        *self = Self { result: Some(Census::open(&file)?), file: Some(file), ..Self::default() };
+        Ok(())
     }
 
     pub fn stop(&self) {

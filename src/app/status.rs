@@ -6,7 +6,7 @@ use super::command::Switch;
 use super::document::{Active, Document, Tabs};
 use super::panels::{Page, Panels};
 use super::schedule::AppSet;
-use super::storage::last_files::LastFiles;
+use super::storage::desk::Orphans;
 use super::storage::settings::Preferences;
 use super::tools::Tools;
 use super::view::View;
@@ -31,7 +31,7 @@ pub(super) struct Status {
     pub is_following: bool,
     pub has_other_tabs: bool,
     pub has_closed_tabs: bool,
-    pub has_last_files: bool,
+    pub has_last_tabs: bool,
     pub tools: Tools,
     pub panels: Panels,
     switched_on: Vec<Switch>,
@@ -71,7 +71,7 @@ fn note_interface(
     tools: Res<Tools>,
     panels: Res<Panels>,
     preferences: Res<Preferences>,
-    last_files: Res<LastFiles>,
+    orphans: Res<Orphans>,
     mut status: ResMut<Status>,
 ) {
     let look = preferences.look();
@@ -88,5 +88,5 @@ fn note_interface(
     status.switched_on = switches.into_iter().filter_map(|(switch, is_on)| is_on.then_some(switch)).collect();
     status.tools = tools.clone();
     status.panels = panels.clone();
-    status.has_last_files = !last_files.0.is_empty();
+    status.has_last_tabs = !orphans.tabs.is_empty();
 }

@@ -1,13 +1,15 @@
 //! What the left button does on the board, and where the pointer is.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::editor::drawing::{Brush, Figure, Mirror};
 use crate::editor::selection::PasteMode;
 use crate::geometry::Position;
 
 /// What a press of the left button starts.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Tool {
     Draw,
     Erase,
@@ -29,12 +31,14 @@ impl Tool {
 }
 
 /// The tool in hand and its options, which all tabs share.
-#[derive(Resource, Clone, PartialEq)]
+#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Tools {
     pub tool: Tool,
     /// The state that is drawn.
     pub state: u8,
     pub fills_shapes: bool,
+    #[serde(skip)]
     pub mirror: Option<Mirror>,
     pub paste_mode: PasteMode,
 }
@@ -74,6 +78,12 @@ impl Pointer {
 #[derive(Clone, Copy)]
 pub(super) enum Drag {
     Pan,
+    /// A press of the draw tool on a cell that is drawn already. A click erases it, and a drag draws on from it.
+    OnDrawnCell {
+        pixel: [f64; 2],
+        cell: Position,
+        brush: Brush,
+    },
     Stroke {
         brush: Brush,
         last: Position,

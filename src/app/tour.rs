@@ -59,6 +59,9 @@ impl Tour {
     fn after(self, pattern: &Pattern) -> Option<Self> {
         let (is_done, next) = match self {
             Self::Off | Self::Welcome | Self::Done => return None,
+            // There is nothing left to run.
+            Self::RunBlinker if pattern.cells.is_empty() => (true, Self::DrawBlinker),
+            Self::LaunchGlider if pattern.cells.is_empty() => (true, Self::DrawGlider),
             Self::DrawBlinker => (has_shape(pattern, &BLINKER), Self::RunBlinker),
             Self::RunBlinker => (pattern.generation >= BLINKS.into(), Self::DrawGlider),
             Self::DrawGlider => (has_shape(pattern, &GLIDER), Self::LaunchGlider),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::document::{Active, Document};
 use super::grid::Grid;
@@ -12,7 +13,7 @@ use crate::link::Camera;
 use crate::rule::Rule;
 use crate::view::follow::Follower;
 use crate::view::theme::Rgb;
-use crate::view::viewport::{SCALES, Viewport};
+use crate::view::viewport::{Point, SCALES, Viewport};
 
 /// The share of a zoom or a glide that is left after a second is e to the minus this.
 const EASING: f64 = 16.0;
@@ -62,6 +63,14 @@ impl Canvas {
         viewport.cell_from_screen(self.centre())
     }
 
+    /// The interface is enlarged no further than leaves it room for its controls.
+    pub fn largest_interface_scale(&self) -> f32 {
+        let [width, height] = self.window_size.map(|side| (side / self.window_scale) as f32);
+        let room = (width.min(height) / 440.0).min(width.max(height) / 640.0).max(1.0);
+        // In steps, so that resizing the window does not rasterise the fonts anew in every frame.
+        (room * 20.0 + 0.01).floor() / 20.0
+    }
+
     /// The side of a cell in the window's logical pixels.
     pub fn cell_size(&self, viewport: &Viewport) -> f64 {
         viewport.scale / self.window_scale
@@ -90,6 +99,17 @@ impl From<Camera> for Framing {
     fn from(camera: Camera) -> Self {
         Self { area: Rect::spanning(camera.centre, camera.centre), cell_size: Some(camera.cell_size) }
     }
+}
+
+/// A view as it is kept between starts.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredView {
+    centre: Point,
+    scale: f64,
+    origin: Position,
+    /// The corners of its area, and its cell size.
+    framing: Option<([Position; 2], Option<f64>)>,
+    follows: bool,
 }
 
 /// Where a document is looked at from. All lengths are in physical pixels.
@@ -133,6 +153,22 @@ impl View {
     pub fn duplicate(&self) -> Self {
         let copy = Self::new(Framing::fitting(None), self.pattern_id);
         Self { viewport: self.viewport, origin: self.origin, framing: self.framing, ..copy }
+    }
+
+    pub fn stored(&self) -> StoredView {
+        let framing =
+            self.framing.map(|Framing { area, cell_size }| ([area.corner(), (area.right, area.bottom)], cell_size));
+        let Viewport { centre, scale, .. } = self.viewport;
+        StoredView { centre, scale, origin: self.origin, framing, follows: self.is_following() }
+    }
+
+    pub fn restore(&mut self, stored: &StoredView, rule: &Rule) {
+        self.viewport = Viewport::new(FIRST_SIZE, stored.scale.clamp(SCALES.0, SCALES.1), rule);
+        self.viewport.centre = stored.centre;
+        self.origin = stored.origin;
+        self.framing =
+            stored.framing.map(|([near, far], cell_size)| Framing { area: Rect::spanning(near, far), cell_size });
+        self.set_following(stored.follows);
     }
 
     pub fn frame(&mut self, framing: Framing) {

@@ -6,6 +6,7 @@ use bevy::asset::AssetEventSystems;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::time::TimeReceiver;
 use bevy::window::{FileDragAndDrop, RequestRedraw, WindowCloseRequested, WindowMode, WindowOccluded};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::egui::{Event, Modifiers};
@@ -13,7 +14,7 @@ use bevy_egui::{EguiGlobalSettings, EguiInput, EguiPostUpdateSet};
 
 use super::apply::Backlog;
 use super::command::{LeaveCommand, OpenCommand, Request, Sender};
-use super::document::{Active, Closed, Document};
+use super::document::{Active, Document};
 use super::file_dialog::FileDialog;
 use super::input::KeyQueue;
 use super::jobs::Jobs;
@@ -23,7 +24,7 @@ use super::platform::gpu::Gpu;
 use super::schedule::AppSet;
 use super::scripts::Scripts;
 use super::soup_search::SoupSearch;
-use super::storage::Folders;
+use super::storage::desk::DeskFile;
 use super::storage::recovery::Backup;
 use super::tour::Tour;
 use super::view::{Canvas, View};
@@ -36,6 +37,9 @@ const POLLING: Duration = Duration::from_millis(80);
 const UNSEEN_FRAME: Duration = Duration::from_micros(16_667);
 
 pub(super) fn plugin(app: &mut App) {
+    // With this, Bevy dates each frame by the end of the one before. After a sleep that is long ago: a press would
+    // seem to have been held ever since, and a new notice to have expired.
+    app.world_mut().remove_resource::<TimeReceiver>();
     // `input::keyboard` passes keys on instead.
     let mut egui = app.world_mut().resource_mut::<EguiGlobalSettings>();
     egui.input_system_settings.run_write_keyboard_input_messages_system = false;
@@ -59,10 +63,13 @@ fn obey_window(
     if closes.read().count() > 0 {
         sender.send(LeaveCommand::Quit);
     }
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            sender.send(OpenCommand::File { path: path_buf.clone(), entry: None });
-        }
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    });
+    let paths: Vec<_> = dropped.collect();
+    if !paths.is_empty() {
+        sender.send(OpenCommand::Files(paths));
     }
 }
 
@@ -121,8 +128,8 @@ impl Unfinished<'_> {
 #[derive(SystemParam)]
 struct Timers<'w, 's> {
     jobs: Query<'w, 's, &'static Jobs>,
-    backups: Query<'w, 's, (&'static Document, &'static Backup), Without<Closed>>,
-    folders: Option<Res<'w, Folders>>,
+    backups: Query<'w, 's, &'static Backup>,
+    desk: Res<'w, DeskFile>,
     scripts: Res<'w, Scripts>,
     search: Res<'w, SoupSearch>,
     toasts: Res<'w, Toasts>,
@@ -135,9 +142,7 @@ impl Timers<'_, '_> {
         if script_is_working || self.search.is_running() || self.jobs.iter().any(|jobs| !jobs.0.is_empty()) {
             waits.push(POLLING);
         }
-        if self.folders.is_some() {
-            waits.extend(self.backups.iter().filter_map(|(document, backup)| backup.next_due(document)));
-        }
+        waits.extend(self.backups.iter().filter_map(|backup| backup.next_due()).chain(self.desk.next_due()));
         waits.into_iter().min()
     }
 }

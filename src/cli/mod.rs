@@ -172,7 +172,8 @@ fn window(arguments: WindowArguments) -> Result<()> {
     #[cfg(feature = "gui")]
     let obstacle = match crate::app::with_window() {
         Ok(app) => {
-            let launch = crate::app::Launch { starts, failures, read_at, speed: arguments.speed, options };
+            let is_bare = std::env::args_os().len() == 1;
+            let launch = crate::app::Launch { starts, failures, read_at, speed: arguments.speed, options, is_bare };
             return crate::app::run(app, launch, arguments.measure);
         }
         Err(obstacle) => obstacle,

@@ -41,6 +41,11 @@ impl Stamp {
         stamp.modified.is_none_or(|modified| modified <= time).then_some(stamp)
     }
 
+    /// The length and the time of writing, in a form that can be kept between starts.
+    pub fn summary(&self) -> (u64, Option<Duration>) {
+        (self.length, self.modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()))
+    }
+
     /// How long ago the file was written.
     pub fn age(&self) -> Option<Duration> {
         SystemTime::now().duration_since(self.modified?).ok()

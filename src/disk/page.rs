@@ -21,6 +21,7 @@ mod script {
         /// In milliseconds since 1970.
         pub fn modified(name: &str) -> f64;
         pub fn write(name: &str, bytes: &[u8]);
+        pub fn keep(name: &str);
         pub fn download(name: &str);
         pub fn remove(name: &str);
         pub fn lock(name: &str) -> bool;
@@ -68,9 +69,9 @@ pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    script::write(&name_of(to), &read(from)?);
-    remove_file(from)
+/// Has the browser keep a file of the user's own for later visits. The others last until the page is left.
+pub(crate) fn keep(path: &Path) {
+    script::keep(&name_of(path));
 }
 
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {

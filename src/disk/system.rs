@@ -1,7 +1,7 @@
 //! The system's files.
 
 use std::fs::File;
-pub(crate) use std::fs::{create_dir_all, read, rename};
+pub(crate) use std::fs::{create_dir_all, read};
 use std::io::{Read, Result};
 pub(crate) use std::path::absolute;
 use std::path::{Path, PathBuf};

@@ -1,17 +1,20 @@
 //! What a document holds at one moment, and what it is opened with.
 
+use serde::{Deserialize, Serialize};
+
 use super::file_link::FileLink;
 use super::selection::Placing;
-use super::timeline::Timeline;
+use super::timeline::{Run, Timeline};
 use crate::geometry::Rect;
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
 
 /// Where a pattern came from, which says whether changes to it are worth a question.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Origin {
     Work,
-    /// A copy of another tab, which the user has asked for and so is not scratch.
-    Duplicate,
+    /// From another tab or the clipboard. There may be no getting it again, so it is not scratch.
+    Copy,
     /// A random soup, for as long as any of it is left.
     Soup,
     /// The board of the tour.
@@ -24,14 +27,16 @@ pub(crate) struct Opening {
     pub pattern: Pattern,
     pub origin: Origin,
     pub file: Option<FileLink>,
-    /// The start of the run that led to `pattern`, if that is not the start itself.
-    pub start: Option<Pattern>,
+    /// The run that `pattern` is a generation of, if it is not a new start.
+    pub run: Option<Run>,
+    /// A paste that has yet to land.
+    pub floating: Option<Cells>,
     pub is_unsaved: bool,
 }
 
 impl Opening {
     pub fn untitled(pattern: Pattern, origin: Origin) -> Self {
-        Self { pattern, origin, file: None, start: None, is_unsaved: false }
+        Self { pattern, origin, file: None, run: None, floating: None, is_unsaved: false }
     }
 }
 
@@ -44,6 +49,8 @@ pub(super) struct Contents {
     pub timeline: Timeline,
     pub selection: Option<Rect>,
     pub placing: Option<Placing>,
+    /// The pattern before changes of rule took states from it, for as long as nothing else has happened to it.
+    pub unconverted: Option<Pattern>,
     pub origin: Origin,
     pub file: Option<FileLink>,
     /// Every edit gives a new number. Running does not, since the start can always be run again.
@@ -54,12 +61,19 @@ pub(super) struct Contents {
 
 impl Contents {
     pub fn new(opening: Opening, revision: u64) -> Self {
-        let Opening { pattern, origin, file, start, is_unsaved } = opening;
-        let mut timeline = Timeline::new(start.as_ref().unwrap_or(&pattern));
-        if start.is_some() {
-            timeline.edit(&pattern);
+        let Opening { pattern, origin, file, run, is_unsaved, .. } = opening;
+        let timeline = run.map_or_else(|| Timeline::new(&pattern), |run| Timeline::resuming(run, &pattern));
+        Self {
+            id: revision,
+            pattern,
+            timeline,
+            selection: None,
+            placing: None,
+            unconverted: None,
+            origin,
+            file,
+            revision,
+            saved_revision: (!is_unsaved).then_some(revision),
         }
-        let saved_revision = (!is_unsaved).then_some(revision);
-        Self { id: revision, pattern, timeline, selection: None, placing: None, origin, file, revision, saved_revision }
     }
 }

@@ -79,7 +79,8 @@ impl Editor {
 
     /// Whether there is no file and nothing has been drawn.
     pub fn is_untouched_scratch(&self) -> bool {
-        self.path().is_none() && !self.has_unsaved_changes() && self.origin() != Origin::Duplicate
+        let is_untouched = !self.has_unsaved_changes() && self.floating.is_none();
+        is_untouched && self.path().is_none() && self.origin() != Origin::Copy
     }
 
     /// Whether the unsaved changes are only scribbles on a soup or on the tour's board.
@@ -130,7 +131,8 @@ impl Editor {
         let mut warnings = Vec::new();
         if let Some(edit) = self.edit_ahead() {
             let generation = grouped(&edit.generation);
-            warnings.push(format!("The edit at generation {generation} is not in the file. Go there to save it."));
+            let what = if self.timeline_edits().next().is_some() { "edit" } else { "work" };
+            warnings.push(format!("The {what} at generation {generation} is not in the file. Go there to save it."));
             revision = None;
         }
         if self.floating.is_some() {

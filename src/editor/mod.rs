@@ -40,6 +40,7 @@ use pace::Pace;
 use running::Runner;
 pub(crate) use scene::Scene;
 use selection::Floating;
+pub(crate) use timeline::Run;
 
 /// Something that the user should be told.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +72,20 @@ impl Editor {
     /// Fails if the chosen engine cannot run the rule.
     pub fn new(opening: Opening, options: Options) -> Result<Self> {
         let engine = engine::create(opening.pattern.rule, &options)?.name();
-        Ok(Self::holding(Contents::new(opening, 0), options, engine))
+        let floating = opening.floating.clone().and_then(Floating::pasted);
+        Ok(Self { floating, ..Self::holding(Contents::new(opening, 0), options, engine) })
+    }
+
+    /// What would open this document again as it is now, but for its undo.
+    pub fn reopening(&self) -> Opening {
+        Opening {
+            pattern: self.pattern().clone(),
+            origin: if self.origin() == Origin::Lesson { Origin::Soup } else { self.origin() },
+            file: self.file().cloned(),
+            run: Some(self.contents.timeline.run()),
+            floating: self.floating.as_ref().filter(|floating| floating.is_pasted()).map(|paste| paste.cells.clone()),
+            is_unsaved: self.has_unsaved_changes(),
+        }
     }
 
     fn holding(contents: Contents, options: Options, engine: &'static str) -> Self {
@@ -93,7 +107,7 @@ impl Editor {
 
     /// A second document with the same pattern and timeline, but with no file and nothing to undo.
     pub fn duplicate(&self) -> Self {
-        let origin = if self.is_doodle() { self.origin() } else { Origin::Duplicate };
+        let origin = if self.is_doodle() { self.origin() } else { Origin::Copy };
         let contents = Contents { file: None, origin, ..self.contents.clone() };
         let copy = Self::holding(contents, self.options, self.engine_name());
         Self { pace: self.pace.clone(), chart: self.chart.clone(), ..copy }
@@ -152,6 +166,7 @@ impl Editor {
         self.floating = None;
         self.pace.stop_at = None;
         self.pace.loop_at = None;
+        self.pace.stop_accelerating();
         self.jumped();
         Ok(())
     }
@@ -166,6 +181,7 @@ impl Editor {
             self.promote_soup_to_work();
         }
         self.contents.pattern = pattern;
+        self.contents.unconverted = None;
         self.contents.revision = self.next_revision();
         self.version += 1;
     }
@@ -178,7 +194,6 @@ impl Editor {
 
     fn commit_cells(&mut self, cells: Cells) {
         self.commit(Pattern { cells, ..self.pattern().clone() });
-        self.contents.timeline.note_drawing();
     }
 
     fn edit_cells(&mut self, label: &'static str, cells: Cells) {
@@ -214,17 +229,27 @@ impl Editor {
         self.history.record_edit("Change rule", &self.contents);
         self.floating = None;
         let was_untouched = self.path().is_none() && !self.has_unsaved_changes();
-        let population = self.pattern().population();
-        self.notices.extend(self.pattern().warning_of_walls(&rule).map(Notice::Warning));
-        self.commit(fitted_to(self.pattern(), rule));
+        let before = self.pattern().clone();
+        self.notices.extend(before.warning_of_walls(&rule).map(Notice::Warning));
+        let mut unconverted = self.contents.unconverted.take();
+        unconverted
+            .take_if(|earlier| earlier.generation != before.generation || earlier.rule.topology != rule.topology);
+        let restored = unconverted.take_if(|earlier| earlier.rule == rule);
+        let cells = restored.as_ref().unwrap_or(&before).cells_for(&rule).inside(rule.topology.extent());
+        self.commit(Pattern { cells, rule, ..before.clone() });
+        let has_lost_states = restored.is_none() && rule.states() < before.rule.states() && !before.rule.has_history();
+        self.contents.unconverted = unconverted.or(has_lost_states.then(|| before.clone()));
         // Trying out rules on a pattern that has no file and no drawing makes nothing that is worth a question.
         if was_untouched {
             self.contents.saved_revision = Some(self.contents.revision);
         }
-        let lost = population - self.pattern().population();
+        let lost = before.population().saturating_sub(self.pattern().population());
         if lost > 0 {
             let lost = counted(lost, "cell");
             self.notices.push(Notice::Info(format!("{lost} had no place in the new rule. Undo brings them back.")));
+        } else if has_lost_states && self.pattern().cells != before.cells {
+            let news = "The new rule has fewer states, so some cells have changed. Undo brings them back.";
+            self.notices.push(Notice::Info(news.into()));
         }
         Ok(())
     }
@@ -257,10 +282,6 @@ impl Editor {
         self.contents.pattern.notes = notes;
         self.contents.origin = Origin::Work;
         self.contents.revision = self.next_revision();
-    }
-
-    pub fn forget_history(&mut self) {
-        self.history = History::default();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -314,9 +335,4 @@ impl Editor {
             self.history.trim_to(bytes.saturating_sub(self.contents.timeline.bytes_beyond(None)));
         }
     }
-}
-
-/// The pattern under another rule, less the cells and the states that do not exist there.
-fn fitted_to(pattern: &Pattern, rule: Rule) -> Pattern {
-    Pattern { cells: pattern.cells_for(&rule).inside(rule.topology.extent()), rule, ..pattern.clone() }
 }

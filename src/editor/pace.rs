@@ -1,22 +1,24 @@
 //! Speed as a count of generations that are due. The clock itself never changes speed.
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use crate::text::abbreviated;
 
 pub(crate) const HIGHEST_STEP_POWER: u32 = 100;
 
-/// An accelerating run doubles its step this often.
+/// An accelerating run doubles its stride this often.
 const SECONDS_PER_DOUBLING: f64 = 0.5;
 /// Guidelines on photosensitivity allow three flashes a second.
 const CALM_INTERVAL: f64 = 1.0 / 3.0;
 
 /// How often a running pattern takes a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Speed {
     StepsPerSecond(f64),
     FlatOut,
-    /// The step size keeps doubling.
+    /// The strides keep doubling, from one step at the start of the run.
     Accelerating,
 }
 
@@ -88,7 +90,7 @@ pub(crate) struct Pace {
     pub calm: bool,
     owed_steps: f64,
     since_last_stride: f64,
-    since_doubling: f64,
+    accelerating_seconds: f64,
 }
 
 impl Default for Pace {
@@ -107,7 +109,7 @@ impl Pace {
             calm: false,
             owed_steps: 0.0,
             since_last_stride: 0.0,
-            since_doubling: 0.0,
+            accelerating_seconds: 0.0,
         }
     }
 
@@ -123,6 +125,10 @@ impl Pace {
     pub fn scale_step(&mut self, doublings: i32) {
         let shift = doublings.unsigned_abs();
         self.set_step_size(if doublings < 0 { &self.step_size >> shift } else { &self.step_size << shift });
+    }
+
+    pub(super) fn stop_accelerating(&mut self) {
+        self.accelerating_seconds = 0.0;
     }
 
     /// The step in a few characters: `64`, or `2^40`.
@@ -144,13 +150,8 @@ impl Pace {
         let rate = if let Speed::StepsPerSecond(rate) = self.speed { rate } else { 60.0 };
         self.owed_steps += rate * seconds;
         self.since_last_stride += seconds;
-        if self.speed == Speed::Accelerating {
-            self.since_doubling += seconds;
-            if self.since_doubling >= SECONDS_PER_DOUBLING {
-                self.since_doubling = 0.0;
-                self.scale_step(1);
-            }
-        }
+        let is_accelerating = self.speed == Speed::Accelerating;
+        self.accelerating_seconds = if is_accelerating { self.accelerating_seconds + seconds } else { 0.0 };
         // A tick is a whole number of nanoseconds, so it is a hair more or less than a sixtieth.
         let steps = (self.owed_steps + 1e-3).floor();
         if steps < 1.0 || self.since_last_stride < self.frame_interval() {
@@ -159,6 +160,7 @@ impl Pace {
         let remainder = self.owed_steps - steps;
         self.owed_steps = if remainder.abs() < 1e-3 { 0.0 } else { remainder };
         self.since_last_stride = 0.0;
-        Some(self.step_size() * steps as u64)
+        let doublings = ((self.accelerating_seconds / SECONDS_PER_DOUBLING) as u32).min(HIGHEST_STEP_POWER);
+        Some((self.step_size() * steps as u64) << doublings)
     }
 }

@@ -62,7 +62,6 @@ impl Editor {
         self.options.check_rule(&pattern.rule)?;
         self.history.record_gesture(SCRIPT_LABEL, &self.contents);
         self.commit(pattern);
-        self.contents.timeline.note_drawing();
         self.select(self.selection());
         Ok(())
     }

@@ -1,14 +1,18 @@
 //! The selection, and cells that float above the universe until they land.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Editor, Notice};
 use crate::analysis::object_at::object_at;
 use crate::error::{Error, Result};
+use crate::format::viewer::{labels_within, with_labels_moved};
 use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::rule::{Lattice, Rule};
 
 /// How floating cells combine with those that they land on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum PasteMode {
     #[default]
     Or,
@@ -42,9 +46,23 @@ struct Source {
     area: Rect,
     /// The cells that stay behind there.
     under: Cells,
+    /// The labels that go along, by their numbers.
+    labels: Vec<usize>,
+    /// How the cells have been turned since, in order, and how far they have moved after that.
+    turns: Vec<Symmetry>,
+    shift: (i128, i128),
 }
 
 impl Floating {
+    /// `None` if there are no cells.
+    pub(super) fn pasted(cells: Cells) -> Option<Self> {
+        Some(Self { area: cells.bounds()?, cells, source: None })
+    }
+
+    pub(super) fn is_pasted(&self) -> bool {
+        self.source.is_none()
+    }
+
     /// The universe's cells as they are once these have left.
     pub(super) fn lifted_from(&self, cells: &Cells) -> Cells {
         match &self.source {
@@ -60,7 +78,8 @@ impl Floating {
     }
 
     fn moved(&self, dx: i128, dy: i128) -> Result<Self> {
-        Ok(Self { cells: self.cells.moved(dx, dy)?, area: self.area.moved(dx, dy)?, source: self.source.clone() })
+        let source = self.source.clone().map(|was| Source { shift: (was.shift.0 + dx, was.shift.1 + dy), ..was });
+        Ok(Self { cells: self.cells.moved(dx, dy)?, area: self.area.moved(dx, dy)?, source })
     }
 
     /// Turns or flips about the middle of the box, such that four turns end where they began.
@@ -70,7 +89,11 @@ impl Floating {
         let inset = |before: u64, after: u64| i128::from(before / 2) - i128::from(after / 2);
         let left = i128::from(self.area.left) + inset(self.area.width(), area.width());
         let top = i128::from(self.area.top) + inset(self.area.height(), area.height());
-        let turned = Self { cells: self.cells.transformed(symmetry), area, source: self.source.clone() };
+        let mut turned = Self { cells: self.cells.transformed(symmetry), area, source: self.source.clone() };
+        if let Some(source) = &mut turned.source {
+            source.turns.push(symmetry);
+            source.shift = symmetry.apply(source.shift);
+        }
         let mut dx = left - i128::from(area.left);
         let mut dy = top - i128::from(area.top);
         // A mirror has to pass between Margolus blocks, and to turn a triangle that points down into one that points up.
@@ -92,6 +115,7 @@ pub(super) struct Placing {
     area: Rect,
     above: Cells,
     under: Cells,
+    labels: Vec<usize>,
 }
 
 impl Editor {
@@ -156,14 +180,15 @@ impl Editor {
         let rule = self.pattern().rule;
         if pattern.rule.unbounded() != rule.unbounded() && self.pattern().cells.is_empty() {
             self.set_rule(pattern.rule)?;
+            self.notices.push(Notice::Info(format!("The rule is now {}, as in the paste.", pattern.rule)));
         } else if !pattern.rule.runs_like(&rule) {
             let warning = format!("The paste was made for {}, but the rule here is {rule}.", pattern.rule);
             self.notices.push(Notice::Warning(warning));
         }
-        let cells = pattern.cells_for(&self.pattern().rule);
-        let area = cells.bounds().ok_or_else(|| Error::invalid("There are no live cells to paste."))?;
-        let mut dx = i128::from(x) - i128::from(area.centre().0);
-        let mut dy = i128::from(y) - i128::from(area.centre().1);
+        let floating = Floating::pasted(pattern.cells_for(&self.pattern().rule));
+        let floating = floating.ok_or_else(|| Error::invalid("There are no live cells to paste."))?;
+        let mut dx = i128::from(x) - i128::from(floating.area.centre().0);
+        let mut dy = i128::from(y) - i128::from(floating.area.centre().1);
         // Triangles have to keep their direction, and cells their place in a Margolus block.
         if self.pattern().rule.period().cells == 2 {
             let there = pattern.rule.corner_before((0, 0), pattern.is_odd());
@@ -172,7 +197,7 @@ impl Editor {
             dy -= (dy + i128::from(there.1 - here.1)) & 1;
         }
         self.slack = (0, 0);
-        self.float(Floating { cells, area, source: None }.moved(dx, dy)?);
+        self.float(floating.moved(dx, dy)?);
         Ok(())
     }
 
@@ -186,14 +211,18 @@ impl Editor {
         let area = self.selected_area()?;
         let mut cells = self.pattern().cells.inside(area);
         let mut under = Cells::default();
+        // The labels of a pattern often lie beside its cells.
+        let is_everything = self.pattern().bounds().is_some_and(|all| area.encloses(all));
+        let mut labels = labels_within(&self.pattern().notes, (!is_everything).then_some(area));
         if let Some(placing) = &self.contents.placing
             && placing.area == area
             && placing.under.overlaid(&placing.above) == cells
         {
             cells = placing.above.clone();
             under = placing.under.clone();
+            labels.clone_from(&placing.labels);
         }
-        Ok(Floating { cells, area, source: Some(Source { area, under }) })
+        Ok(Floating { cells, area, source: Some(Source { area, under, labels, turns: Vec::new(), shift: (0, 0) }) })
     }
 
     pub(super) fn lift(&mut self, copy: bool) -> Result<()> {
@@ -232,16 +261,22 @@ impl Editor {
     fn put_down(&mut self, label: &'static str, floating: Floating, mode: PasteMode) -> Result<()> {
         Pattern::new(floating.cells.clone(), self.pattern().rule).checked()?;
         let below = floating.lifted_from(&self.pattern().cells);
-        let Floating { cells: above, area, .. } = floating;
+        let Floating { cells: above, area, source } = floating;
         let cells = match mode {
             PasteMode::Or => below.overlaid(&above),
             PasteMode::Xor => below.toggled(&above),
             PasteMode::Copy => below.outside(area).overlaid(&above),
         };
         self.edit_cells(label, cells);
+        let mut labels = Vec::new();
+        if let Some(source) = source {
+            let notes = &mut self.contents.pattern.notes;
+            *notes = with_labels_moved(notes, &source.labels, &source.turns, source.shift);
+            labels = source.labels;
+        }
         self.select(Some(area));
         self.contents.placing = match (mode, self.selection()) {
-            (PasteMode::Or, Some(area)) => Some(Placing { area, above, under: below.inside(area) }),
+            (PasteMode::Or, Some(area)) => Some(Placing { area, above, under: below.inside(area), labels }),
             _ => None,
         };
         Ok(())

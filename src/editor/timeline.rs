@@ -23,6 +23,17 @@ struct Checkpoint {
     bytes: usize,
 }
 
+/// The part of a timeline that running cannot make again.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub start: Pattern,
+    /// By generation.
+    pub edits: Vec<Pattern>,
+    /// What happened between the start and this generation is not known.
+    pub earliest: BigUint,
+    pub furthest: BigUint,
+}
+
 /// The past of a run, as checkpoints.
 #[derive(Clone)]
 pub(super) struct Timeline {
@@ -31,8 +42,6 @@ pub(super) struct Timeline {
     /// Generations between the start and this one cannot be rebuilt, because an edit among them was dropped.
     earliest: BigUint,
     furthest: BigUint,
-    /// The first generation after the start at which cells were edited, as opposed to the rule.
-    first_drawing: Option<BigUint>,
     /// The running time since the last checkpoint.
     unrecorded_seconds: f64,
 }
@@ -43,11 +52,27 @@ impl Timeline {
             checkpoints: Vec::new(),
             earliest: start.generation.clone(),
             furthest: start.generation.clone(),
-            first_drawing: None,
             unrecorded_seconds: 0.0,
         };
         timeline.push(start, true);
         timeline
+    }
+
+    /// The timeline of a run that has `present` on show.
+    pub fn resuming(run: Run, present: &Pattern) -> Self {
+        let mut timeline = Self::new(&run.start);
+        run.edits.iter().for_each(|edit| timeline.edit(edit));
+        timeline.earliest = timeline.earliest.max(run.earliest);
+        timeline.furthest = timeline.furthest.max(run.furthest);
+        timeline.pass(present, SECONDS_APART);
+        timeline
+    }
+
+    pub fn run(&self) -> Run {
+        let mut kept = self.clone();
+        kept.keep_only_edits();
+        let edits = kept.checkpoints[1..].iter().map(|checkpoint| checkpoint.pattern.clone()).collect();
+        Run { start: self.start().clone(), edits, earliest: kept.earliest, furthest: kept.furthest }
     }
 
     pub fn start(&self) -> &Pattern {
@@ -71,26 +96,14 @@ impl Timeline {
     pub fn edit(&mut self, pattern: &Pattern) {
         self.checkpoints.retain(|checkpoint| checkpoint.pattern.generation < pattern.generation);
         self.furthest.clone_from(&pattern.generation);
-        self.first_drawing.take_if(|drawing| *drawing > pattern.generation);
         self.earliest = (&self.earliest).min(&pattern.generation).clone();
         self.push(pattern, true);
     }
 
-    /// Says that the last edit was of cells.
-    pub fn note_drawing(&mut self) {
-        if self.first_drawing.is_none() && self.furthest > self.start().generation {
-            self.first_drawing = Some(self.furthest.clone());
-        }
-    }
-
-    pub fn has_drawing_after_start(&self) -> bool {
-        self.first_drawing.is_some()
-    }
-
-    /// The generations after the start at which the pattern was edited.
+    /// The generations after the earliest at which the pattern was edited.
     pub fn edits(&self) -> impl Iterator<Item = &BigUint> {
         let edits = self.checkpoints[1..].iter().filter(|checkpoint| checkpoint.is_edit);
-        edits.map(|checkpoint| &checkpoint.pattern.generation)
+        edits.map(|checkpoint| &checkpoint.pattern.generation).filter(|&generation| *generation > self.earliest)
     }
 
     /// The last edit up to a generation, or else the start.

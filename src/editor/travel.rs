@@ -2,16 +2,16 @@
 //!
 //! They only say which generation is wanted. `running` has it computed.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::chart::Chart;
 use super::pending::PendingEdit;
 use super::running::Purpose;
 use super::timeline::Timeline;
-use super::{Editor, Notice, fitted_to};
+use super::{Editor, Notice};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::text::grouped;
+use crate::text::{excerpt, grouped};
 
 impl Editor {
     /// The first and the last generation of the timeline.
@@ -45,6 +45,7 @@ impl Editor {
         }
         let can_advance = self.prepare_to_advance("Run");
         if can_advance {
+            self.pace.stop_accelerating();
             self.runner.start_running();
         }
     }
@@ -99,12 +100,17 @@ impl Editor {
         self.commit(start);
     }
 
-    /// Goes to any generation from the start of the timeline on.
-    pub(super) fn go_to(&mut self, generation: BigUint) -> Result<()> {
+    pub fn check_within_timeline(&self, generation: &BigInt) -> Result<()> {
         let earliest = self.timeline_span().0;
-        if generation < *earliest {
+        if *generation < earliest.clone().into() {
             return Err(Error::invalid(format!("The timeline starts at generation {}.", grouped(earliest))));
         }
+        Ok(())
+    }
+
+    /// Goes to any generation from the start of the timeline on.
+    pub(super) fn go_to(&mut self, generation: BigUint) -> Result<()> {
+        self.check_within_timeline(&generation.clone().into())?;
         if generation <= self.pattern().generation {
             self.seek(generation);
             return Ok(());
@@ -124,25 +130,14 @@ impl Editor {
         self.runner.ask_for(Purpose::Seek, generation);
     }
 
-    /// Goes back to the start. The present rule stays, if the start fits it and no drawing on the way would be lost.
+    /// Goes back to the start, in the rule that it had.
     pub(super) fn reset(&mut self) {
         self.pause();
-        let mut start = self.start().clone();
-        if self.pattern().generation == start.generation {
-            return;
-        }
-        let refitted = fitted_to(&start, self.pattern().rule);
-        let loses_nothing =
-            refitted.population() == start.population() && !self.contents.timeline.has_drawing_after_start();
-        if refitted.rule != start.rule && loses_nothing {
-            self.history.record_edit("Reset", &self.contents);
-            self.contents.timeline.edit(&refitted);
-            start = refitted;
-        } else {
+        if self.pattern().generation != self.start().generation {
             self.history.record_move("Reset", &self.contents);
+            self.show(self.start().clone());
+            self.jumped();
         }
-        self.show(start);
-        self.jumped();
     }
 
     /// Makes the generation on show the one that Reset goes back to.
@@ -169,14 +164,19 @@ impl Editor {
         } else {
             self.history.record_edit(label, &self.contents);
             self.contents.timeline.edit(&self.contents.pattern);
-            let news = "The last run had too many edits to replay, so this one goes without. Undo brings them back.";
+            let news = "The last run cannot be replayed from here, so this is a new one. Undo brings it back.";
             self.notices.push(Notice::Warning(news.into()));
         }
         true
     }
 
-    /// Puts another generation on show, under the document's notes.
+    /// Puts another generation on show, under the document's notes. A change of rule is an edit like any other, so a
+    /// move through time can pass it.
     pub(super) fn show(&mut self, pattern: Pattern) {
+        if pattern.rule != self.pattern().rule {
+            let (generation, rule) = (grouped(&pattern.generation), excerpt(&pattern.rule.to_string()));
+            self.notices.push(Notice::Info(format!("At generation {generation} the rule is {rule}.")));
+        }
         let notes = std::mem::take(&mut self.contents.pattern.notes);
         self.contents.pattern = Pattern { notes, ..pattern };
         self.version += 1;

@@ -35,7 +35,8 @@ pub(crate) use kernel::SimdLevel;
 use tiled::Tiled;
 
 /// Which algorithm runs a [`Universe`](crate::Universe). The choice never changes a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
     /// Moves between the two fast engines as the pattern changes.

@@ -13,6 +13,7 @@ use crate::editor::{Edit, Editor, Notice, Opening, Origin};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::geometry::{Position, Rect, clamped_coordinate};
+use crate::progress::Progress;
 use crate::start::Start;
 use crate::view::theme::Theme;
 
@@ -89,7 +90,10 @@ impl LiveView {
                 return Ok(());
             }
         };
-        self.editor.apply(command).map(drop)
+        if let Some(pending) = self.editor.apply(command)? {
+            self.editor.apply(Edit::Finish(pending.compute(&Progress::default())?))?;
+        }
+        Ok(())
     }
 
     fn steer(&mut self, key: KeyCode) {

@@ -6,6 +6,8 @@
 //! from the top left of the view. The centre is kept in fixed point, and differences are taken in integers
 //! before they become floats, so the picture is as exact far from the origin as at it.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::{COORDINATE_LIMIT, Position, Rect, clamped_coordinate};
 use crate::rule::range::points_up;
 use crate::rule::{Lattice, Rule};
@@ -20,7 +22,7 @@ pub(crate) const SCALES: (f64, f64) = (1.0 / (1u64 << 55) as f64, 160.0);
 const LEAST_TRIANGLE_SCALE: f64 = 2.0;
 
 /// A point of the plane, in fixed point.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Point([i128; 2]);
 
 impl Point {

@@ -79,13 +79,16 @@ impl Window {
     }
 
     /// Commands for xdotool, in which `at X Y` moves the pointer within the window. The X server lets a click
-    /// overtake the move before it, so each move is given a moment.
+    /// overtake the move before it, so each move is given a moment. A left click is held and moved, as by a hand.
     fn send(&self, commands: &str) {
         let (mut words, mut expanded) = (commands.split(' '), Vec::new());
         while let Some(word) = words.next() {
             if word == "at" {
                 expanded.push("mousemove --window WINDOW");
                 expanded.extend(words.by_ref().take(2).chain(["sleep 0.4"]));
+            } else if word == "click" && words.clone().next() == Some("1") {
+                words.next();
+                expanded.push("mousedown 1 sleep 0.05 mousemove_relative 0 1 sleep 0.05 mouseup 1");
             } else {
                 expanded.push(word);
             }
@@ -97,6 +100,14 @@ impl Window {
     fn cpu_ticks(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
         status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    fn wait_for_sleep(&self) {
+        eventually("the window to sleep", || {
+            let ticks = self.cpu_ticks();
+            self.send("sleep 1");
+            (self.cpu_ticks() == ticks).then_some(())
+        });
     }
 
     fn title(&self) -> String {
@@ -132,11 +143,7 @@ fn the_mouse_and_keyboard_drive_a_real_window() {
     // Paused and untouched, the window goes to sleep, however many tabs it has.
     window.send(&format!("key{} ctrl+Tab", " ctrl+t".repeat(9)));
     assert_eq!((window.pattern().population(), window.cell_at(303, 203)), (0, (x, y)));
-    eventually("the window to sleep", || {
-        let ticks = window.cpu_ticks();
-        window.send("sleep 1");
-        (window.cpu_ticks() == ticks).then_some(())
-    });
+    window.wait_for_sleep();
 
     // A drag with the right button pans.
     window.send("at 400 300 mousedown 3 at 500 250 mouseup 3");
@@ -187,6 +194,24 @@ fn the_mouse_and_keyboard_drive_a_real_window() {
     window.send("key Return");
     eventually("the recovery", || window.title().starts_with('*').then_some(()));
     assert_eq!(window.pattern(), pasted);
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_window_that_has_slept_takes_every_press_and_a_restart_goes_on_from_there() {
+    let _display = DISPLAY.lock();
+    let home = tempfile::tempdir().unwrap();
+    let mut window = Window::open(home.path(), "glider");
+    window.send("at 166 674");
+    for _ in 0..3 {
+        window.wait_for_sleep();
+        window.send("sleep 1 mousedown 1 sleep 0.15 mouseup 1");
+    }
+    let stepped = window.pattern();
+    assert_eq!(stepped.generation().to_string(), "3");
+    window.send("key ctrl+q");
+    assert!(eventually("the window to close", || window.child.try_wait().unwrap()).success());
+    assert_eq!(Window::open(home.path(), "glider").pattern(), stepped);
 }
 
 #[test]

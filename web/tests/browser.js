@@ -12,6 +12,9 @@ const SITE = new URL("../../target/web/", import.meta.url);
 const SHOTS = new URL("../../target/web-shots/", import.meta.url);
 const SUB_PATH = "/some/where/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
+/** In milliseconds. */
+const REST = 1500;
+const HOLD = 100;
 const PATIENCE = Number(process.env.PATIENCE ?? 60) * 1000;
 
 export async function serve() {
@@ -19,7 +22,7 @@ export async function serve() {
     const path = new URL(request.url, "http://localhost").pathname;
     if (path === "/article") {
       const frame = `<iframe src="${SUB_PATH}#gosper-glider-gun&embed&run" width="560" height="360"></iframe>`;
-      response.writeHead(200, { "Content-Type": "text/html" }).end(`<h1>An article</h1>${frame}`);
+      response.writeHead(200, { "Content-Type": "text/html" }).end(`<h1>An article</h1>${frame}<p style="height: 200vh">`);
       return;
     }
     const name = path.slice(SUB_PATH.length) || "index.html";
@@ -116,11 +119,51 @@ export class Tab {
     await this.page.keyboard.press("Enter");
   }
 
+  /** As a hand does it: after a rest in which the app falls asleep, for a tenth of a second, and not quite still. */
   async click(x, y) {
     await this.page.mouse.move(x, y);
-    await this.frames(2);
-    await this.page.mouse.click(x, y);
+    await this.page.waitForTimeout(REST);
+    await this.page.mouse.down();
+    await this.page.waitForTimeout(HOLD);
+    await this.page.mouse.move(x, y + 1);
+    await this.page.mouse.up();
     await this.frames();
+  }
+
+  async touch(type, ...points) {
+    this.input ??= await this.page.context().newCDPSession(this.page);
+    await this.input.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+    await this.frames(2);
+  }
+
+  async tap(x, y) {
+    await this.page.waitForTimeout(REST);
+    await this.touch("touchStart", [x, y]);
+    await this.page.waitForTimeout(HOLD);
+    await this.touch("touchMove", [x + 2, y + 2]);
+    await this.touch("touchEnd");
+  }
+
+  async reload() {
+    await this.page.waitForTimeout(REST);
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** The names of the files that the browser keeps. */
+  keptFiles() {
+    return this.page.evaluate(async () => {
+      const resultOf = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await resultOf(indexedDB.open("lifelike"));
+      return resultOf(database.transaction("files").objectStore("files").getAllKeys());
+    });
+  }
+
+  settings() {
+    return this.page.evaluate(async () => {
+      const files = await import(new URL("files.js", document.querySelector("script").src));
+      return new TextDecoder().decode(files.read("settings/settings.toml"));
+    });
   }
 
   async pick(files) {

@@ -63,20 +63,14 @@ test("a newcomer is welcomed, draws a glider, runs it, and finds it again after 
   await tab.press("Enter", "Comma");
   const figures = await tab.figures();
   const cells = await tab.cells();
-  await tab.page.waitForTimeout(1500);
   await tab.shoot("drawn");
 
-  await tab.page.reload();
-  await tab.ready();
+  await tab.reload();
   await tab.shows(/population 5/);
   assert.deepEqual(await tab.figures(), figures);
   assert.equal(await tab.cells(), cells);
   await tab.shoot("reloaded");
-  const settings = await tab.page.evaluate(async () => {
-    const files = await import(new URL("files.js", document.querySelector("script").src));
-    return new TextDecoder().decode(files.read("settings/settings.toml"));
-  });
-  assert.match(settings, /side_panel = true/);
+  assert.match(await tab.settings(), /side_panel = true/);
 });
 
 test("the mouse pans and zooms, and a link brings back the pattern, its rule and the view", async (t) => {
@@ -213,11 +207,7 @@ test("running out of memory is an error, and the work is kept", async (t) => {
 
 test("on a phone one finger draws, and two pan and zoom", async (t) => {
   const tab = await visitLink(t, "block&x=0&y=0&zoom=20", PHONE);
-  const input = await tab.page.context().newCDPSession(tab.page);
-  const touch = async (type, ...points) => {
-    await input.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
-    await tab.frames(2);
-  };
+  const touch = tab.touch.bind(tab);
   await touch("touchStart", [110, 200]);
   await touch("touchMove", [150, 200]);
   await touch("touchMove", [190, 200]);
@@ -241,12 +231,129 @@ test("on a phone one finger draws, and two pan and zoom", async (t) => {
   await newcomer.shoot("phone-welcome");
 });
 
-test("an embedded board runs within an article, and keeps nothing", async (t) => {
+test("on a phone every tap on a button counts, and what is typed shows at once", async (t) => {
+  const tab = await visitLink(t, "glider", PHONE);
+  for (const generation of [1, 2, 3]) {
+    await tab.tap(166, 714);
+    await tab.shows(new RegExp(`Generation ${generation},`));
+  }
+  await tab.press("Control+g");
+  await tab.page.waitForTimeout(1500);
+  const before = await tab.page.screenshot();
+  await tab.page.locator("#egui_text_agent").evaluate((field) => {
+    field.value = "40";
+    field.dispatchEvent(new InputEvent("input", { data: "40", inputType: "insertText", bubbles: true }));
+  });
+  await tab.page.waitForTimeout(1500);
+  assert.notDeepEqual(await tab.page.screenshot(), before);
+});
+
+test("a reload gives back the tabs, the edits of the run and what was saved, in place of the link", async (t) => {
+  const tab = await visitLink(t, "glider");
+  await tab.press("Space", "Space");
+  await tab.page.evaluate(() => navigator.clipboard.writeText("2o$2o!"));
+  await tab.press("Control+v");
+  await tab.click(200, 500);
+  await tab.press("Control+g");
+  await tab.enter("10");
+  await tab.shows(/Generation 10, population 9/);
+  await tab.press("Control+s");
+  await Promise.all([tab.page.waitForEvent("download"), tab.enter("mine.rle")]);
+  await tab.press("Alt+t", "Alt+PageUp", "Control+k");
+  await tab.shows(/Generation 10, population 9/);
+  const view = await tab.view();
+
+  await tab.reload();
+  assert.equal(await tab.page.title(), "mine.rle - Lifelike");
+  assert.deepEqual(await tab.view(), view);
+  await tab.press("b");
+  await tab.shows(/Generation 9, population 9/);
+  await tab.press("Alt+PageDown");
+  await tab.shows(/population 0/);
+});
+
+test("two tabs of the browser keep each other's settings, and only files that opened are kept", async (t) => {
+  const first = await visitLink(t, "glider");
+  const second = await Tab.open(first.page.context(), `${site.address}#block`);
+  await second.ready();
+  await first.press("l");
+  await first.pick([fileOf("good.rle", GLIDER), fileOf("bad.rle", "x = 1, y = 1\n?!")]);
+  await first.says(/bad\.rle/);
+  await first.press("Control+e", "Enter");
+  await Promise.all([first.page.waitForEvent("download"), first.enter("picture.png")]);
+  await second.press("Comma");
+  assert.match(await second.settings(), /recent = \["good.rle"\][^]*side_panel = true[^]*grid_lines = false/);
+  assert.deepEqual((await second.keptFiles()).filter((name) => !name.includes("/")), ["good.rle"]);
+});
+
+test("leaving asks first if there is work that the browser has not promised to keep", async (t) => {
+  const tab = await visitLink(t, "glider");
+  let questions = 0;
+  tab.page.on("dialog", (dialog) => {
+    questions += 1;
+    return dialog.accept();
+  });
+  await tab.press("Space");
+  await tab.reload();
+  assert.equal(questions, 0);
+  await tab.click(200, 500);
+  await tab.reload();
+  assert.equal(questions, 1);
+  await tab.shows(/population 6/);
+});
+
+test("a clipboard that the browser keeps closed gives no older pattern", async (t) => {
+  const tab = await visitLink(t, "glider");
+  await tab.page.evaluate(async () => {
+    await navigator.clipboard.writeText("3o!");
+    navigator.clipboard.writeText = navigator.clipboard.readText = () => Promise.reject(new Error("refused"));
+  });
+  await tab.press("Control+Shift+o");
+  await tab.says(/does not let the page read the clipboard/);
+  await tab.press("Control+a", "Control+x");
+  await tab.shows(/population 0/);
+  await tab.press("Control+v");
+  await tab.click(500, 300);
+  await tab.shows(/population 5/);
+});
+
+test("text is pasted though a picture comes with it", async (t) => {
+  const tab = await visitLink(t, "block");
+  await tab.page.evaluate(async (text) => {
+    const picture = await new Promise((resolve) => document.createElement("canvas").toBlob(resolve));
+    const plain = new Blob([text], { type: "text/plain" });
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": picture, "text/plain": plain })]);
+  }, GLIDER);
+  await tab.press("Control+v");
+  await tab.click(200, 500);
+  await tab.shows(/population 9/);
+});
+
+test("full screen can be had again at once after the browser has ended it", async (t) => {
+  const tab = await visitLink(t, "block");
+  for (let round = 0; round < 2; round++) {
+    await tab.press("F11");
+    await tab.page.waitForFunction(() => document.fullscreenElement !== null);
+    await tab.page.evaluate(() => document.exitFullscreen());
+    await tab.frames(10);
+  }
+});
+
+test("an embedded board runs within an article, lets it scroll until it is clicked, and keeps nothing", async (t) => {
   const tab = await visit(t, `${site.origin}/article`);
   tab.frame = tab.page.frames()[1];
   await tab.ready();
   await tab.shows(/Generation \d\d/);
   await tab.shoot("embedded");
+  const scrolled = async () => {
+    await tab.page.mouse.move(300, 200);
+    await tab.page.mouse.wheel(0, 20);
+    await tab.page.waitForTimeout(1500);
+    return tab.page.evaluate(() => scrollY);
+  };
+  assert.equal(await scrolled(), 20);
+  await tab.click(300, 200);
+  assert.equal(await scrolled(), 20);
   assert.deepEqual(await tab.frame.evaluate(() => indexedDB.databases()), []);
 });
 

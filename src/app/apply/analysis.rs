@@ -6,10 +6,11 @@ use super::Addressed;
 use crate::analysis::copies::Copies;
 use crate::analysis::identify::{DEFAULT_GENERATIONS, identify};
 use crate::analysis::inventory::Inventory;
-use crate::app::command::{AnalysisCommand, Edit, Sender, ViewCommand};
+use crate::app::command::{AnalysisCommand, Edit, InterfaceCommand, Sender, ViewCommand};
 use crate::app::document::Document;
 use crate::app::findings::{Findings, Identity, Matches};
 use crate::app::jobs::{JobKind, Jobs};
+use crate::app::panels::Page;
 use crate::app::view::Framing;
 use crate::error::Result;
 
@@ -22,8 +23,10 @@ pub(super) fn apply(
     let version = document.version();
     match command {
         AnalysisCommand::Identify => start_identifying(document, &mut jobs),
-        AnalysisCommand::Identified(identity) => findings.identity = Some(identity),
-        AnalysisCommand::CloseIdentity => findings.identity = None,
+        AnalysisCommand::Identified(identity) => {
+            findings.identity = Some(identity);
+            sender.send(InterfaceCommand::ShowPage(Page::Identity));
+        }
         // Both of these pause, so that the objects stay where they were found.
         AnalysisCommand::TakeCensus => {
             sender.send_to(entity, Edit::Pause);
@@ -41,10 +44,18 @@ pub(super) fn apply(
                 Ok(AnalysisCommand::Found(Matches { places, version }))
             });
         }
-        AnalysisCommand::Counted(inventory, version) => findings.census = Some((inventory, version)),
-        AnalysisCommand::CloseCensus => findings.census = None,
-        AnalysisCommand::Found(matches) => findings.matches = Some(matches),
-        AnalysisCommand::CloseMatches => findings.matches = None,
+        AnalysisCommand::Counted(inventory, version) => {
+            findings.census = Some((inventory, version));
+            sender.send(InterfaceCommand::ShowPage(Page::Census));
+        }
+        AnalysisCommand::Found(matches) => {
+            findings.matches = Some(matches);
+            sender.send(InterfaceCommand::ShowPage(Page::Copies));
+        }
+        AnalysisCommand::CloseMatches => {
+            findings.matches = None;
+            sender.send(InterfaceCommand::ClosePage(Page::Copies));
+        }
         AnalysisCommand::Visit(place) => {
             sender.send_to(entity, Edit::Select(Some(place)));
             sender.send_to(entity, ViewCommand::Frame(Framing::fitting(Some(place.grown(16)))));

@@ -10,7 +10,6 @@ use crate::app::document::{Closed, Document, EngineOptions};
 use crate::app::jobs::Jobs;
 use crate::app::notices::{Announcement, Offer};
 use crate::app::playback::ScriptPlayback;
-use crate::app::storage::recovery::Backup;
 use crate::app::view::{Framing, View};
 use crate::editor::{Editor, Origin};
 use crate::error::Result;
@@ -32,7 +31,7 @@ pub(super) fn apply(
     mut announcements: MessageWriter<Announcement>,
     mut sender: Sender,
 ) -> Result<()> {
-    let Arrival { label, opening, placement, framing, pace, runs, warnings, soup, slot } = *arrival;
+    let Arrival { label, opening, placement, framing, pace, runs, warnings, soup } = *arrival;
     let path = opening.file.as_ref().map(|file| file.path.clone());
     let script = ScriptPlayback::arriving(framing.is_some_and(|framing| framing.cell_size.is_some()));
     let framing = framing.unwrap_or_else(|| Framing::fitting(opening.pattern.extent()));
@@ -46,10 +45,6 @@ pub(super) fn apply(
             view.frame(framing);
             if was_doodle {
                 announcements.write(Announcement::offering("Your drawing has been replaced.", Offer::Undo));
-            }
-            // Undoing a recovery would do away with its file.
-            if slot.is_some() {
-                document.forget_history();
             }
             entity
         }
@@ -65,9 +60,6 @@ pub(super) fn apply(
         }
     };
     commands.entity(home).insert(script);
-    if let Some(slot) = slot {
-        commands.entity(home).insert(Backup::adopting(slot));
-    }
     if let Some(soup) = soup {
         commands.insert_resource(SoupRecipe(soup));
     }

@@ -10,6 +10,7 @@ use crate::app::document::Document;
 use crate::app::findings::Findings;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::panels::{Panel, Panels};
+use crate::app::storage::settings::Preferences;
 use crate::app::tools::Pointer;
 use crate::app::tour::Tour;
 use crate::editor::Notice;
@@ -19,6 +20,7 @@ pub(super) fn apply(
     In((entity, command)): Addressed<CancelCommand>,
     mut documents: Query<(&Document, &mut Jobs, &Findings)>,
     panels: Res<Panels>,
+    preferences: Res<Preferences>,
     tour: Res<State<Tour>>,
     mut pointer: ResMut<Pointer>,
     mut sender: Sender,
@@ -43,14 +45,21 @@ pub(super) fn apply(
         if pointer.sketch().is_some() || document.floating().is_some() {
             pointer.let_go();
             sender.send_to(entity, Edit::DropFloating);
-        } else if let Some(way_out) = way_out(document, findings, &panels, *tour.get()) {
+        } else if let Some(way_out) = way_out(document, findings, &panels, preferences.settings.side_panel, *tour.get())
+        {
             sender.send_to(entity, way_out);
         }
     }
     Ok(())
 }
 
-fn way_out(document: &Document, findings: &Findings, panels: &Panels, tour: Tour) -> Option<Command> {
+fn way_out(
+    document: &Document,
+    findings: &Findings,
+    panels: &Panels,
+    has_side_panel: bool,
+    tour: Tour,
+) -> Option<Command> {
     let close = |panel| Some(InterfaceCommand::Close(panel).into());
     if document.slow_step().is_some() {
         Some(Edit::Pause.into())
@@ -58,12 +67,10 @@ fn way_out(document: &Document, findings: &Findings, panels: &Panels, tour: Tour
         close(Panel::Presentation)
     } else if let Some(window) = panels.top_window() {
         close(window)
-    } else if findings.identity.is_some() {
-        Some(AnalysisCommand::CloseIdentity.into())
-    } else if findings.census.is_some() {
-        Some(AnalysisCommand::CloseCensus.into())
     } else if findings.matches.is_some() {
         Some(AnalysisCommand::CloseMatches.into())
+    } else if has_side_panel && panels.page.is_visitor() {
+        Some(InterfaceCommand::ClosePage(panels.page).into())
     } else if tour != Tour::Off {
         Some(TourCommand::End.into())
     } else if document.is_active() {

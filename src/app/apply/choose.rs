@@ -14,6 +14,7 @@ use crate::app::document::Document;
 use crate::app::file_dialog::{Choice, FileDialog, FilePurpose, ask_the_system};
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
+use crate::app::storage::Folders;
 use crate::app::storage::settings::Preferences;
 use crate::error::Result;
 use crate::folders;
@@ -26,6 +27,7 @@ pub(super) fn apply(
     dialog: Res<FileDialog>,
     window: Option<Single<&RawHandleWrapper>>,
     preferences: Res<Preferences>,
+    own_folders: Option<Res<Folders>>,
     mut sender: Sender,
 ) -> Result<()> {
     let Ok((document, mut jobs)) = documents.get_mut(entity) else { return Ok(()) };
@@ -38,7 +40,7 @@ pub(super) fn apply(
             let suggestion = match &purpose {
                 FilePurpose::ForScript { suggestion, .. } => suggestion.clone(),
                 FilePurpose::Script => folder_of_scripts(&preferences.settings.recent_scripts).join(""),
-                _ => suggested_path(document, &purpose, &preferences.settings.recent),
+                _ => suggested_path(document, &purpose, &preferences.settings.recent, own_folders.as_deref()),
             };
             let kind = JobKind::ChooseFile { writes: purpose.writes() };
             if *dialog == FileDialog::PathField {
@@ -56,6 +58,9 @@ pub(super) fn apply(
         ChooseCommand::DialogClosed { purpose, suggestion, choice } => match choice {
             Choice::Cancelled => sender.send(LeaveCommand::Stay),
             Choice::NoDialog => sender.send_to(entity, Question::Path { purpose, suggestion }),
+            Choice::Files(files) if matches!(purpose, FilePurpose::Open) => {
+                sender.send_to(entity, OpenCommand::Files(files));
+            }
             Choice::Files(files) => {
                 for file in files {
                     sender.send_to(entity, confirm(&purpose, file));
@@ -68,9 +73,10 @@ pub(super) fn apply(
 }
 
 /// The system has asked about replacing the name that was typed, but not about the one that an extension makes of it.
+/// Nor does it know which names will do.
 fn confirm(purpose: &FilePurpose, typed: PathBuf) -> Command {
     let path = purpose.completed(typed.clone());
-    if path != typed && path.exists() {
+    if (path != typed && path.exists()) || (purpose.writes() && purpose.check(&path).is_err()) {
         Question::Path { purpose: purpose.clone(), suggestion: path }.into()
     } else {
         ChooseCommand::Chosen(purpose.clone(), path).into()
@@ -97,8 +103,10 @@ fn folder_of_scripts(recent: &[PathBuf]) -> PathBuf {
     known.unwrap_or_else(|| std::env::current_dir().unwrap_or_default())
 }
 
-fn suggested_path(document: &Document, purpose: &FilePurpose, recent: &[PathBuf]) -> PathBuf {
-    let known = document.path().or(recent.first().map(PathBuf::as_path));
+fn suggested_path(document: &Document, purpose: &FilePurpose, recent: &[PathBuf], own: Option<&Folders>) -> PathBuf {
+    // The program's own folders are hidden, and nobody would find a file there.
+    let is_users = |path: &&Path| own.is_none_or(|own| !path.starts_with(&own.data));
+    let known = document.path().into_iter().chain(recent.iter().map(PathBuf::as_path)).find(is_users);
     let folder = match known.and_then(Path::parent) {
         Some(folder) if folder.is_dir() => folder.to_owned(),
         _ => std::env::current_dir().unwrap_or_default(),

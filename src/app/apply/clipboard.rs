@@ -11,7 +11,7 @@ use crate::app::command::{
 };
 use crate::app::document::Document;
 use crate::app::jobs::{JobKind, Jobs};
-use crate::editor::{Opening, Origin};
+use crate::editor::{Notice, Opening, Origin};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Opened, ReadOptions, RuleSource};
@@ -55,9 +55,9 @@ pub(super) fn apply(
             }
         }
         ClipboardCommand::Read(purpose) => {
-            let text = clipboard.text().ok_or_else(|| Error::invalid("The clipboard holds no text."))?;
+            let text = text_for(purpose, &mut clipboard, &mut sender)?;
             if link::is_link(&text) && !matches!(purpose, PasteUse::ReplaceCopies) {
-                sender.send_to(entity, LinkCommand::Follow(text));
+                sender.send_to(entity, LinkCommand::Follow(text, Origin::Copy));
                 return Ok(());
             }
             let kind = if matches!(purpose, PasteUse::Open) { JobKind::Open } else { JobKind::Paste };
@@ -71,7 +71,7 @@ pub(super) fn apply(
                 PasteUse::Paste => ToolCommand::Paste(pattern).into(),
                 PasteUse::ReplaceCopies => Edit::ReplaceCopies(pattern).into(),
                 PasteUse::Open => {
-                    Arrival::new("Open", Opening::untitled(*pattern, Origin::Work), Placement::Open).into()
+                    Arrival::new("Open", Opening::untitled(*pattern, Origin::Copy), Placement::Open).into()
                 }
             };
             sender.send_to(entity, command);
@@ -79,6 +79,18 @@ pub(super) fn apply(
         }
     }
     Ok(())
+}
+
+fn text_for(purpose: PasteUse, clipboard: &mut Clipboard, sender: &mut Sender) -> Result<String> {
+    const CLOSED: &str = "The browser does not let the page read the clipboard";
+    if !clipboard.is_closed() {
+        return clipboard.text().ok_or_else(|| Error::invalid("The clipboard holds no text."));
+    }
+    // A paste floats, and so is seen before it changes anything.
+    let text = clipboard.last_copy().filter(|_| matches!(purpose, PasteUse::Paste));
+    let text = text.ok_or_else(|| Error::invalid(format!("{CLOSED}. Allow that, or paste with the keyboard.")))?;
+    sender.send(Notice::Warning(format!("{CLOSED}, so this is what was last copied here.")));
+    Ok(text)
 }
 
 fn start_copying(document: &Document, form: CopyForm, cut: Option<(u64, Rect)>, jobs: &mut Jobs) {
@@ -105,7 +117,7 @@ fn apgcode_of(pattern: &Pattern, options: Options, progress: &Progress) -> Resul
 fn read(text: &str, purpose: PasteUse, tab_rule: Rule, progress: &Progress) -> Result<Command> {
     let source =
         if matches!(purpose, PasteUse::Open) { RuleSource::Spare(tab_rule) } else { RuleSource::Own(tab_rule) };
-    let options = ReadOptions { rule_sources: &[source], ..ReadOptions::default() };
+    let options = ReadOptions { rule_sources: &[source], default_rule: tab_rule.unbounded(), ..ReadOptions::default() };
     let loaded = match format::read(text.as_bytes(), options, progress)? {
         Opened::Rule(rule) => {
             format::remember_rule(rule, None);

@@ -47,8 +47,18 @@ pub(super) fn apply(
         }
         InterfaceCommand::TogglePage(page) | InterfaceCommand::ShowPage(page) => {
             panels.page = page;
+            if page.is_visitor() {
+                panels.visitor = Some(page);
+            }
             panels.set(Panel::Presentation, false);
             preferences.settings.side_panel = true;
+        }
+        InterfaceCommand::ClosePage(page) => {
+            panels.visitor.take_if(|visitor| *visitor == page);
+            if panels.page == page {
+                panels.page = Page::Settings;
+                preferences.settings.side_panel = false;
+            }
         }
         InterfaceCommand::GoTo(spot) => {
             panels.wanted = Some(spot);

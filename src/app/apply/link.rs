@@ -11,6 +11,7 @@ use crate::editor::{Opening, Origin};
 use crate::error::Result;
 use crate::link::{self, Camera, Linked};
 use crate::progress::Progress;
+use crate::text::printable;
 
 /// Where `web/build --serve` puts the page.
 const LOCAL_PAGE: &str = "http://localhost:8080/";
@@ -42,18 +43,28 @@ pub(super) fn apply(
                 Camera { centre: canvas.central_cell(&view.viewport), cell_size: canvas.cell_size(&view.viewport) };
             jobs.start(JobKind::Copy, move |progress| {
                 let text = link::write(&page, &pattern, camera, progress)?;
-                let news = "Copied a link to this pattern and view.".into();
-                Ok(ClipboardCommand::Write { text, news, cut: None })
+                Ok(ClipboardCommand::Write { text, news: news_of_link_to(&page), cut: None })
             });
         }
-        LinkCommand::Follow(address) => jobs.start(JobKind::Open, move |progress| read(&address, progress)),
+        LinkCommand::Follow(address, origin) => {
+            jobs.start(JobKind::Open, move |progress| read(&address, origin, progress));
+        }
     }
     Ok(())
 }
 
-fn read(address: &str, progress: &Progress) -> Result<Box<Arrival>> {
+fn news_of_link_to(page: &str) -> String {
+    let page = printable(page.split('#').next().unwrap_or_default());
+    if matches!(page.split(['/', ':']).nth(3), Some("localhost" | "127.0.0.1")) {
+        format!("Copied a link to paste into Lifelike. A browser opens it only on this computer, if {page} is served.")
+    } else {
+        format!("Copied a link to this pattern and view. It opens at {page}")
+    }
+}
+
+fn read(address: &str, origin: Origin, progress: &Progress) -> Result<Box<Arrival>> {
     let Linked { loaded, camera, runs } = link::read(address, None, progress)?;
-    let mut arrival = Arrival::new("Open", Opening::untitled(loaded.pattern, Origin::Work), Placement::Open);
+    let mut arrival = Arrival::new("Open", Opening::untitled(loaded.pattern, origin), Placement::Open);
     arrival.framing = camera.map(Framing::from);
     arrival.runs = runs;
     arrival.warnings = loaded.warnings;

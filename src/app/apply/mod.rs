@@ -28,7 +28,7 @@ use std::collections::VecDeque;
 use bevy::ecs::system::IntoSystem;
 use bevy::prelude::{App, Entity, In, IntoScheduleConfigs, Messages, Resource, Update, With, World, resource_exists};
 
-use super::clipboard::{LastCopy, is_readable};
+use super::clipboard::is_readable;
 use super::command::{ClipboardCommand, Command, Edit, LeaveCommand, Request};
 use super::document::{Active, Document};
 use super::file_dialog::FileDialog;
@@ -44,10 +44,11 @@ use crate::editor::Notice;
 use crate::error::Result;
 pub(super) use link::PageAddress;
 pub(super) use new::SoupRecipe;
+pub(super) use recover::Recovered;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Request>().init_resource::<Backlog>().init_resource::<Questions>().init_resource::<Panels>();
-    app.init_resource::<Tools>().init_resource::<Pointer>().init_resource::<LastCopy>().init_resource::<PageAddress>();
+    app.init_resource::<Tools>().init_resource::<Pointer>().init_resource::<PageAddress>();
     app.init_resource::<FileDialog>().init_resource::<SoupRecipe>().init_resource::<SoupSearch>();
     app.add_systems(Update, dispatch.in_set(AppSet::Apply));
     let leaving = (leave::close_tabs, leave::quit.run_if(resource_exists::<leave::Quitting>));
@@ -134,6 +135,7 @@ fn apply(world: &mut World, document: Entity, command: Command) -> Result<()> {
         Command::New(command) => run(world, new::apply, document, command),
         Command::Open(command) => run(world, open::apply, document, command),
         Command::Recovery(command) => run(world, recover::apply, document, command),
+        Command::Recovered(tabs) => run(world, recover::set_out, document, tabs),
         Command::Save(command) => run(world, save::apply, document, command),
         Command::Export(command) => run(world, export::apply, document, command),
         Command::Choose(command) => run(world, choose::apply, document, command),

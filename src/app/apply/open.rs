@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::{Entity, In, Query, Res, Without};
+use bevy::prelude::{Entity, In, Query, Without};
 
 use super::Addressed;
 use crate::app::command::{Arrival, Command, OpenCommand, Placement, ScriptCommand, Sender, TabCommand, TakeUpRule};
 use crate::app::document::{Closed, Document};
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
-use crate::app::storage::last_files::{LastFiles, is_doodle};
 use crate::disk::Stamp;
 use crate::editor::file_link::FileLink;
-use crate::editor::{Opening, Origin};
-use crate::error::Result;
+use crate::editor::{Notice, Opening, Origin};
+use crate::error::{Error, Result};
 use crate::format::{self, Loaded, Opened, ReadOptions};
 use crate::progress::Progress;
 use crate::script::{Script, is_script};
@@ -22,14 +21,10 @@ pub(super) fn apply(
     In((entity, command)): Addressed<OpenCommand>,
     documents: Query<(Entity, &Document), Without<Closed>>,
     mut jobs: Query<&mut Jobs>,
-    last_files: Res<LastFiles>,
     mut sender: Sender,
 ) -> Result<()> {
     let Ok(mut jobs) = jobs.get_mut(entity) else { return Ok(()) };
     match command {
-        OpenCommand::File { path, .. } if is_doodle(&path) => {
-            jobs.start(JobKind::Open, move |progress| read_doodle(&path, progress));
-        }
         OpenCommand::File { path, .. } if is_script(&path) => sender.send(ScriptCommand::Run(Script::File(path))),
         OpenCommand::File { path, entry } => {
             // A zip may hold other patterns than the one that is open.
@@ -41,9 +36,21 @@ pub(super) fn apply(
                 None => jobs.start(JobKind::Open, move |progress| read(path, entry, progress)),
             }
         }
-        OpenCommand::LastFiles => {
-            for path in last_files.0.iter().cloned() {
-                sender.send(OpenCommand::File { path, entry: None });
+        OpenCommand::Files(paths) => {
+            let is_rule = |path: &Path| path.to_str().and_then(format::rule_path).is_some();
+            let has_pattern = paths.iter().any(|path| !is_rule(path));
+            for path in paths {
+                // A rule that comes with a pattern is for that, and not for the tab on show.
+                if has_pattern && is_rule(&path) {
+                    jobs.start(JobKind::Open, move |progress| match read(path, None, progress)? {
+                        Command::RuleFile(TakeUpRule(rule)) => {
+                            Ok(Notice::Info(format!("Read the rule {rule}.")).into())
+                        }
+                        other => Ok(other),
+                    });
+                } else {
+                    sender.send_to(entity, OpenCommand::File { path, entry: None });
+                }
             }
         }
     }
@@ -57,13 +64,19 @@ fn read(path: PathBuf, entry: Option<String>, progress: &Progress) -> Result<Com
     Ok(match format::open(&path, options, progress)? {
         Opened::Choice(entries) => Question::ZipEntry { path, entries }.into(),
         Opened::Rule(rule) => {
+            #[cfg(target_family = "wasm")]
+            crate::disk::keep(&path);
             format::remember_rule(rule, Some(&path));
             TakeUpRule(rule).into()
         }
         Opened::Pattern(loaded) => {
             let Loaded { pattern, warnings, left_behind } = *loaded;
-            let file = FileLink { path, stamp, generation: Some(pattern.generation.clone()), left_behind };
-            let opening = Opening { file: Some(file), ..Opening::untitled(pattern, Origin::Work) };
+            let opening = if is_doodle(&path) {
+                Opening { is_unsaved: true, ..Opening::untitled(pattern, Origin::Soup) }
+            } else {
+                let file = FileLink { path, stamp, generation: Some(pattern.generation.clone()), left_behind };
+                Opening { file: Some(file), ..Opening::untitled(pattern, Origin::Work) }
+            };
             let mut arrival = Arrival::new("Open", opening, Placement::Open);
             arrival.warnings = warnings;
             arrival.into()
@@ -71,9 +84,16 @@ fn read(path: PathBuf, entry: Option<String>, progress: &Progress) -> Result<Com
     })
 }
 
-/// It opens as it was left: untitled, and not worth a question.
-fn read_doodle(path: &Path, progress: &Progress) -> Result<Box<Arrival>> {
-    let pattern = format::open(path, ReadOptions::default(), progress)?.single()?.pattern;
-    let opening = Opening { is_unsaved: true, ..Opening::untitled(pattern, Origin::Soup) };
-    Ok(Arrival::new("Open", opening, Placement::Open))
+/// For a tab that comes back as its file.
+pub(super) fn read_anew(path: &Path, progress: &Progress) -> Result<Opening> {
+    match read(path.into(), None, progress)? {
+        Command::Arrive(arrival) => Ok(arrival.opening),
+        _ => Err(Error::invalid("it does not hold one pattern").in_file(path)),
+    }
+}
+
+/// Before there were desks, quitting put a doodle aside as `doodles/N.doodle.mc`. It opens as it was left: untitled.
+fn is_doodle(path: &Path) -> bool {
+    let number = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".doodle.mc"));
+    number.is_some_and(|number| number.parse::<u64>().is_ok())
 }

@@ -3,15 +3,15 @@
 use bevy::prelude::{In, Query, Res, ResMut};
 
 use super::Addressed;
-use crate::analysis::census::{Census, Shard};
+use crate::analysis::census::{self, Shard};
 use crate::analysis::input::Input;
 use crate::analysis::search::Search;
 use crate::app::command::{Arrival, ChooseCommand, Placement, SearchCommand, Sender};
 use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
 use crate::app::jobs::{JobKind, Jobs};
-use crate::app::soup_search::SoupSearch;
-use crate::app::storage::{Folders, series};
+use crate::app::soup_search::{self, SoupSearch};
+use crate::app::storage::Folders;
 use crate::app::view::Framing;
 use crate::editor::{Opening, Origin};
 use crate::error::{Error, Result};
@@ -27,29 +27,47 @@ pub(super) fn apply(
     let options = document.options();
     let rule = document.pattern().rule.unbounded();
     let folder = folders.map(|folders| folders.searches());
-    let new_file = || folder.as_deref().map(|folder| series::next_file(folder, "json")).transpose();
+    let new_file = || folder.as_deref().map(soup_search::new_file).transpose();
     let no_result = || Error::invalid("There is no earlier search.");
     match command {
+        SearchCommand::Start { .. }
+        | SearchCommand::CountFile(_)
+        | SearchCommand::Show(_)
+        | SearchCommand::Resume(_)
+        | SearchCommand::Forget
+            if search.is_running() =>
+        {
+            return Err(Error::invalid("A search is running. Stop it first."));
+        }
         SearchCommand::Start { soups, count } => {
-            search.start(options, new_file()?, move |_| Search::of_soups(rule, soups, count, Shard::WHOLE));
+            search.start(options, new_file()?, move |_| Search::of_soups(rule, soups, count, Shard::WHOLE))?;
         }
         SearchCommand::CountFile(path) => {
             search.start(options, new_file()?, move |progress| {
                 Search::of_input(Input::open(&path, None, progress)?, None)
-            });
+            })?;
         }
-        SearchCommand::Resume => match search.result.clone() {
-            Some(earlier) => {
-                let file = search.file.clone();
-                search.start(options, file, move |progress| Search::resuming(&earlier, progress));
+        SearchCommand::Show(file) => search.show(file)?,
+        SearchCommand::Resume(count) => {
+            let file = search.file.clone();
+            // Another window may have gone on with it.
+            if let Some(file) = file.clone() {
+                search.show(file)?;
             }
-            None => {
-                let file = folder.and_then(|folder| series::latest_file(&folder)).ok_or_else(no_result)?;
-                search.start(options, Some(file.clone()), move |progress| {
-                    Search::resuming(&Census::open(&file)?, progress)
-                });
+            let earlier = search.result.clone().ok_or_else(no_result)?;
+            search.start(options, file, move |progress| match earlier.origin() {
+                census::Origin::Soups(soups) => {
+                    Search::of_soups(earlier.rule.parse()?, soups, count, Shard::WHOLE)?.after(&earlier, progress)
+                }
+                census::Origin::Input(_) => Search::resuming(&earlier, progress),
+            })?;
+        }
+        SearchCommand::Forget => {
+            if let Some(file) = &search.file {
+                soup_search::claim(file)?.discard();
             }
-        },
+            *search = SoupSearch::default();
+        }
         SearchCommand::Stop => search.stop(),
         SearchCommand::Export => {
             let contents = serde_json::to_vec(search.result.as_ref().ok_or_else(no_result)?).map_err(Error::io)?;

@@ -8,12 +8,14 @@ use crate::app::command::{InterfaceCommand, Sender, SettingCommand, Switch};
 use crate::app::keymap::Keymap;
 use crate::app::shortcut::Shortcut;
 use crate::app::storage::settings::{KeyChoices, Preferences};
+use crate::app::view::Canvas;
 use crate::error::Result;
 
 pub(super) fn apply(
     In((_, command)): Addressed<SettingCommand>,
     mut preferences: ResMut<Preferences>,
     keymap: Res<Keymap>,
+    canvas: Res<Canvas>,
     mut sender: Sender,
 ) -> Result<()> {
     match command {
@@ -30,7 +32,15 @@ pub(super) fn apply(
             preferences.settings.set_colour(role, colour);
         }
         SettingCommand::ThemeColours => preferences.settings.colours.clear(),
-        SettingCommand::ScaleInterface(change) => preferences.settings.scale_by(change),
+        SettingCommand::ScaleInterface(change) => {
+            let largest = canvas.largest_interface_scale();
+            let shown = preferences.settings.interface_scale.min(largest);
+            if change > 0.0 && shown == largest {
+                sender.inform("The window has no room for a larger interface.");
+            } else {
+                preferences.settings.set_scale(((shown + change) * 4.0).round() / 4.0);
+            }
+        }
         SettingCommand::UsualInterfaceSize => preferences.settings.interface_scale = 1.0,
         SettingCommand::Bind(id, shortcut) => {
             if let Some(shortcut) = shortcut
@@ -43,7 +53,11 @@ pub(super) fn apply(
             sender.send(InterfaceCommand::Rebind(None));
         }
         SettingCommand::UsualKeys => preferences.settings.keys.clear(),
-        SettingCommand::NoteRecent(path) => preferences.settings.note_recent(&path),
+        SettingCommand::NoteRecent(path) => {
+            #[cfg(target_family = "wasm")]
+            crate::disk::keep(&path);
+            preferences.settings.note_recent(&path);
+        }
         SettingCommand::AddFolder(folder) => preferences.settings.add_folder(&folder)?,
         SettingCommand::RemoveFolder(folder) => preferences.settings.folders.retain(|known| *known != folder),
     }

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Bundle, Commands, Entity, Has, In, MessageWriter, Query, ResMut};
 
 use super::Addressed;
-use crate::app::command::{Edit, NewCommand, Placement, Sender, TabCommand, ToolCommand};
+use crate::app::command::{Arrival, NewCommand, Placement, Sender, TabCommand, ToolCommand};
 use crate::app::document::{Active, Closed, Document, Tabs};
 use crate::app::findings::Findings;
 use crate::app::jobs::{JobKind, Jobs};
@@ -13,8 +13,9 @@ use crate::app::playback::ScriptPlayback;
 use crate::app::storage::recovery::Backup;
 use crate::app::tools::Pointer;
 use crate::app::view::View;
-use crate::editor::Editor;
+use crate::editor::{Editor, Opening, Origin};
 use crate::error::Result;
+use crate::pattern::Pattern;
 
 const MOST_CLOSED_TABS: usize = 10;
 
@@ -35,7 +36,16 @@ impl TabRow<'_, '_> {
     pub fn add(&mut self, editor: Editor, view: View) -> Entity {
         let entity = self.commands.spawn(document_bundle(editor, view)).id();
         self.tabs.open.push(entity);
+        self.renumber(entity, 1);
         entity
+    }
+
+    /// Gives a tab the first number from this one on that no other open tab has.
+    pub fn renumber(&mut self, entity: Entity, least: u32) {
+        self.tabs.numbers.remove(&entity);
+        let is_free = |number: &u32| !self.tabs.numbers.values().any(|taken| taken == number);
+        let number = (least..=u32::MAX).find(is_free).unwrap_or_default();
+        self.tabs.numbers.insert(entity, number);
     }
 
     fn move_to(&mut self, entity: Entity, position: usize) {
@@ -46,6 +56,7 @@ impl TabRow<'_, '_> {
 
     fn remove(&mut self, entity: Entity) {
         self.tabs.open.retain(|&open| open != entity);
+        self.tabs.numbers.remove(&entity);
         self.tabs.closed.push(entity);
         self.commands.entity(entity).insert(Closed);
         if self.tabs.closed.len() > MOST_CLOSED_TABS {
@@ -58,6 +69,7 @@ impl TabRow<'_, '_> {
         let entity = self.tabs.closed.pop()?;
         self.commands.entity(entity).remove::<Closed>();
         self.tabs.open.push(entity);
+        self.renumber(entity, 1);
         Some(entity)
     }
 }
@@ -96,11 +108,16 @@ pub(super) fn apply(
             row.move_to(copy, position + 1);
             sender.send_to(copy, TabCommand::Show);
         }
-        TabCommand::TryRule(rule) => {
-            let rule = rule.on_grid(document.pattern().rule.topology)?;
-            sender.send_to(entity, TabCommand::Duplicate);
-            sender.send(Edit::SetRule(rule));
-            sender.send(Edit::Run);
+        TabCommand::TryRule(rule, part) => {
+            let pattern = document.pattern();
+            let (cells, rule) = match part {
+                Some(area) => (pattern.cells_for(&rule).inside(area), rule),
+                None => (pattern.cells_for(&rule), rule.on_grid(pattern.rule.topology)?),
+            };
+            let copy = Pattern { generation: pattern.generation.clone(), ..Pattern::new(cells, rule) };
+            let mut arrival = Arrival::new("Try", Opening::untitled(copy, Origin::Copy), Placement::NewTab);
+            arrival.runs = true;
+            sender.send_to(entity, arrival);
         }
         TabCommand::Remove => {
             // A file that is being opened gets a tab of its own.

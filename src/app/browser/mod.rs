@@ -12,20 +12,20 @@ use wasm_bindgen::prelude::Closure;
 use web_time::{Instant, SystemTime};
 
 use super::apply::{PageAddress, dispatch};
-use super::command::{Command, LinkCommand, OpenCommand, RecoveryCommand, Request, Sender, ToolCommand};
+use super::command::{Command, InterfaceCommand, LinkCommand, OpenCommand, Request, Sender, ToolCommand};
 use super::document::{Closed, Document};
 use super::grid::{Grid, show_edits};
-use super::launch::Launch;
+use super::launch::{Launch, Reload};
 use super::notices::Toasts;
 use super::panels::{Panel, Panels};
 use super::platform::{self, Family, System};
-use super::questions::Question;
 use super::schedule::AppSet;
 use super::storage::Folders;
-use super::storage::recovery::{Backup, Orphans};
+use super::storage::desk::DeskFile;
+use super::storage::recovery::Backup;
 use super::tools::Tool;
 use super::window;
-use crate::editor::Notice;
+use crate::editor::{Notice, Origin};
 use crate::pattern::soup::fresh_seed;
 use crate::rule::Rule;
 use crate::start::{Soup, Start};
@@ -59,7 +59,8 @@ fn plugin(app: &mut App) {
     let catching_up = (dispatch, show_edits).chain().run_if(has_requests);
     app.add_systems(RunFixedMainLoop, catching_up.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
     app.add_systems(Update, take_news.in_set(AppSet::Input));
-    app.add_systems(Last, (keep_working, guard_unsaved_work, page::end.run_if(on_message::<AppExit>)));
+    app.add_systems(Last, (keep_working, page::end.run_if(on_message::<AppExit>)));
+    app.add_systems(Last, (guard_unsaved_work, note_desk).run_if(resource_exists::<Folders>));
     app.add_systems(Last, (describe.run_if(resource_changed::<Grid>), announce));
 }
 
@@ -69,26 +70,27 @@ fn launch(world: &mut World, address: String) {
     // An embedded board is part of somebody's article: it neither shows the reader's work nor keeps any.
     let folders = if is_embedded { None } else { Some(Folders { settings: "settings".into(), data: "data".into() }) };
     let starts = if has_link { Vec::new() } else { Vec::from_iter(first_soup()) };
-    let launch = Launch { starts, failures: Vec::new(), read_at: SystemTime::now(), speed: None, options: default() };
-    launch.install(world, folders);
+    let launch = Launch {
+        starts,
+        failures: Vec::new(),
+        read_at: SystemTime::now(),
+        speed: None,
+        options: default(),
+        is_bare: true,
+    };
+    let own_desk = page::own_desk();
+    launch.install(world, folders, Some(Reload { desk: own_desk.clone(), has_crashed: page::has_crashed() }));
 
-    // The last to arrive is on show: after a reload that is the user's work, and otherwise the link.
-    let mut commands = vec![recovery(world.resource::<Orphans>())];
-    if has_link {
-        let place = if page::was_reloaded() { 0 } else { commands.len() };
-        commands.insert(place, LinkCommand::Follow(address).into());
+    let mut commands: Vec<Command> = Vec::new();
+    // A desk that is back after a reload has had its link, and whatever has been made of it.
+    if has_link && (own_desk.is_none() || own_desk != world.resource::<DeskFile>().name()) {
+        commands.push(LinkCommand::Follow(address, Origin::Work).into());
     }
     if is_embedded {
         world.resource_mut::<Panels>().set(Panel::Embedded, true);
         commands.push(ToolCommand::Choose(Tool::Pan).into());
     }
     world.write_message_batch(commands.into_iter().map(|command| Request { document: None, command }));
-}
-
-/// Work comes back unasked, unless that may be what stopped the page or cannot succeed. Then it can be discarded.
-fn recovery(orphans: &Orphans) -> Command {
-    let is_suspect = page::has_crashed() || orphans.0.iter().any(|orphan| orphan.is_damaged);
-    if is_suspect && !orphans.0.is_empty() { Question::Recover.into() } else { RecoveryCommand::Recover.into() }
 }
 
 fn first_soup() -> Option<Start> {
@@ -119,13 +121,17 @@ fn has_requests(requests: Res<Messages<Request>>, frames: Res<FrameCount>) -> bo
 }
 
 fn take_news(mut sender: Sender) {
-    for name in page::take_files() {
-        sender.send(OpenCommand::File { path: name.into(), entry: None });
+    let names = page::take_files();
+    if !names.is_empty() {
+        sender.send(OpenCommand::Files(names.into_iter().map(Into::into).collect()));
+    }
+    if page::take_end_of_full_screen() {
+        sender.send(InterfaceCommand::Close(Panel::FullScreen));
     }
     if let Some(address) = page::take_link()
         && link::names_a_pattern(&address)
     {
-        sender.send(LinkCommand::Follow(address));
+        sender.send(LinkCommand::Follow(address, Origin::Work));
     }
     for warning in page::take_warnings() {
         sender.send(Notice::Warning(warning));
@@ -154,7 +160,16 @@ fn announce(toasts: Res<Toasts>, mut announced: Local<String>) {
 }
 
 /// A page cannot wait for a write when it is closed, so until the edits are kept the browser has to ask.
-fn guard_unsaved_work(documents: Query<(&Document, &Backup), Without<Closed>>, folders: Option<Res<Folders>>) {
-    let is_behind = documents.iter().any(|(document, backup)| backup.lacks_edits_of(document));
-    page::set_at_risk(folders.is_some() && is_behind);
+fn guard_unsaved_work(documents: Query<(&Document, &Backup), Without<Closed>>) {
+    let unsaved: Vec<_> = documents.iter().filter(|(document, _)| document.has_unsaved_changes()).collect();
+    let is_written = |(document, backup): &(&Document, &Backup)| {
+        backup.written().is_some_and(|written| written.revision == document.revision())
+    };
+    page::note_work(!unsaved.is_empty(), unsaved.iter().all(is_written));
+}
+
+fn note_desk(desk: Res<DeskFile>) {
+    if let Some(name) = desk.name() {
+        page::note_desk(&name);
+    }
 }

@@ -14,8 +14,11 @@ extern "C" {
     pub fn end();
 
     pub fn address() -> String;
-    #[wasm_bindgen(js_name = wasReloaded)]
-    pub fn was_reloaded() -> bool;
+    /// The name of the desk that this tab of the browser had before a reload.
+    #[wasm_bindgen(js_name = ownDesk)]
+    pub fn own_desk() -> Option<String>;
+    #[wasm_bindgen(js_name = noteDesk)]
+    pub fn note_desk(name: &str);
     /// Whether the page was reloaded after a crash.
     #[wasm_bindgen(js_name = hasCrashed)]
     pub fn has_crashed() -> bool;
@@ -30,13 +33,15 @@ extern "C" {
     /// The address, if its fragment has changed.
     #[wasm_bindgen(js_name = takeLink)]
     pub fn take_link() -> Option<String>;
-    pub fn warn(warning: &str);
+    /// Whether the browser has ended full screen, or refused it, since this was last asked.
+    #[wasm_bindgen(js_name = takeEndOfFullScreen)]
+    pub fn take_end_of_full_screen() -> bool;
     #[wasm_bindgen(js_name = takeWarnings)]
     pub fn take_warnings() -> Vec<String>;
 
     #[wasm_bindgen(js_name = writeClipboard)]
     pub fn write_clipboard(text: &str);
-    /// What the clipboard held when the page was last allowed to look.
+    /// What the clipboard held at the last look. `None` if that was refused.
     #[wasm_bindgen(js_name = knownClipboard)]
     pub fn known_clipboard() -> Option<String>;
     /// Whether that look is recent. If not, the page takes another, which may need the user's consent.
@@ -47,7 +52,7 @@ extern "C" {
     pub fn describe(text: &str);
     /// Has a screen reader say something.
     pub fn announce(text: &str);
-    /// Whether leaving the page now would lose work.
-    #[wasm_bindgen(js_name = setAtRisk)]
-    pub fn set_at_risk(is_at_risk: bool);
+    /// Whether there is unsaved work, and whether its recovery files have all of it.
+    #[wasm_bindgen(js_name = noteWork)]
+    pub fn note_work(is_unsaved: bool, is_written: bool);
 }

@@ -5,13 +5,16 @@ mod desktop;
 #[cfg(target_family = "wasm")]
 mod page;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
 
+use crate::disk::check_destination;
+use crate::error::{Error, Result};
+use crate::format::Target;
 use crate::pattern::Pattern;
 use crate::script::host::PathUse;
-use crate::view::export::Style;
+use crate::view::export::{Export, Style};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use desktop::{ask_the_system, watch_log};
 #[cfg(target_family = "wasm")]
@@ -74,6 +77,20 @@ impl FilePurpose {
 
     pub fn writes(&self) -> bool {
         self.extension().is_some() || matches!(self, Self::ForScript { wanted: PathUse::Save, .. })
+    }
+
+    /// Whether a path will do, as far as can be told before the work.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        match self {
+            _ if self.is_folder() && !path.is_dir() => Err(Error::invalid("There is no such folder.")),
+            _ if !self.is_folder() && !self.writes() && !path.is_file() => {
+                Err(Error::invalid("There is no such file."))
+            }
+            Self::Save => Target::new(path, None).and_then(|_| check_destination(path)),
+            Self::Picture { style, .. } => Export::new(path, (**style).clone()).map(drop),
+            _ if self.writes() => check_destination(path),
+            _ => Ok(()),
+        }
     }
 
     /// A name without an extension gets the usual one.

@@ -12,9 +12,8 @@ pub(in crate::app) fn ask_the_system(purpose: &FilePurpose, _: &Path, _: Option<
     if purpose.writes() {
         return Choice::NoDialog;
     }
-    match purpose {
-        FilePurpose::Open => page::pick_files(),
-        _ => page::warn(&format!("“{}” needs the desktop app.", purpose.title())),
+    if let FilePurpose::Open = purpose {
+        page::pick_files();
     }
     Choice::Cancelled
 }

@@ -98,14 +98,18 @@ impl ToolInUse<'_, '_> {
         }
         let brush = self.brush(erases);
         let dot = Figure::Line(self.cell, self.cell);
+        // On a running pattern it would be a lottery whether the cell is drawn.
+        let is_drawn = !self.document.is_running() && self.document.pattern().cells.state_at(self.cell) == brush.state;
         self.sender.send(Edit::EndGesture);
         match self.tools.tool {
+            Tool::Draw if is_drawn => Some(Drag::OnDrawnCell { pixel: self.pixel, cell: self.cell, brush }),
             Tool::Draw | Tool::Erase => {
                 self.sender.send(Edit::Draw(dot, brush));
                 Some(Drag::Stroke { brush, last: self.cell })
             }
             Tool::Fill => {
-                self.sender.send(Edit::FloodFill(self.cell, brush));
+                self.sender
+                    .send(Edit::FloodFill(self.cell, if is_drawn { Brush { state: 0, ..brush } } else { brush }));
                 None
             }
             _ => Some(Drag::Shape { anchor: self.cell, figure: dot, brush }),
@@ -113,12 +117,8 @@ impl ToolInUse<'_, '_> {
     }
 
     fn brush(&self, erases: bool) -> Brush {
-        let pattern = self.document.pattern();
-        let state = self.tools.state.min(pattern.rule.last_state());
-        // As in Golly, starting on a cell that is already drawn erases. A running pattern would make that a lottery.
-        let toggles = matches!(self.tools.tool, Tool::Draw | Tool::Fill) && !self.document.is_running();
-        let is_drawn = toggles && pattern.cells.state_at(self.cell) == state;
-        let erases = erases || is_drawn || self.tools.tool == Tool::Erase;
+        let state = self.tools.state.min(self.document.pattern().rule.last_state());
+        let erases = erases || self.tools.tool == Tool::Erase;
         Brush { state: if erases { 0 } else { state }, mirror: self.tools.mirror }
     }
 
@@ -131,6 +131,7 @@ impl ToolInUse<'_, '_> {
             }
             return;
         };
+        let drag = self.start_stroke(drag);
         let drag = self.start_selecting(drag);
         let drag = match drag {
             Drag::Pan => {
@@ -155,7 +156,7 @@ impl ToolInUse<'_, '_> {
                 self.carry(self.cell);
                 drag
             }
-            Drag::Shape { .. } | Drag::Pressed { .. } => drag,
+            Drag::Shape { .. } | Drag::Pressed { .. } | Drag::OnDrawnCell { .. } => drag,
         };
         self.pointer.drag = Some((button, drag));
     }
@@ -175,11 +176,23 @@ impl ToolInUse<'_, '_> {
         }
     }
 
+    fn start_stroke(&self, drag: Drag) -> Drag {
+        match drag {
+            Drag::OnDrawnCell { pixel, cell, brush } if cell != self.cell && self.has_moved_from(pixel) => {
+                Drag::Stroke { brush, last: cell }
+            }
+            _ => drag,
+        }
+    }
+
+    fn has_moved_from(&self, pixel: [f64; 2]) -> bool {
+        DVec2::from(self.pixel).distance(pixel.into()) >= CLICK_SLACK
+    }
+
     /// Once a press of the select tool has moved, it carries the selection or drags out a new one.
     fn start_selecting(&mut self, drag: Drag) -> Drag {
         let Drag::Pressed { pixel: start, cell: anchor, copy } = drag else { return drag };
-        let distance = DVec2::from(self.pixel).distance(start.into());
-        if distance < CLICK_SLACK {
+        if !self.has_moved_from(start) {
             drag
         } else if self.document.selection().is_some_and(|selection| selection.contains(anchor)) {
             self.sender.send(Edit::Lift { copy });
@@ -209,6 +222,10 @@ impl ToolInUse<'_, '_> {
         self.pointer.drag = None;
         match drag {
             Drag::Stroke { .. } => self.sender.send(Edit::EndGesture),
+            Drag::OnDrawnCell { cell, brush, .. } => {
+                self.sender.send(Edit::Draw(Figure::Line(cell, cell), Brush { state: 0, ..brush }));
+                self.sender.send(Edit::EndGesture);
+            }
             Drag::Shape { figure, brush, .. } => {
                 self.sender.send(Edit::Draw(figure, brush));
                 self.sender.send(Edit::EndGesture);

@@ -25,9 +25,6 @@ use super::storage::settings::Preferences;
 use super::view::Canvas;
 use part::show_part;
 
-/// The interface is enlarged no further than leaves it this much room, or this much the other way round.
-const LEAST_POINTS: [f32; 2] = [440.0, 640.0];
-
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<thumbnails::Textures>().init_resource::<side::objection::Objection>();
     app.init_resource::<side::shelf::PatternQuery>();
@@ -35,13 +32,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, style::correct_blending.in_set(EguiPostUpdateSet::PostProcessOutput));
 }
 
-fn scale_interface(mut context: Single<&mut EguiContext>, preferences: Res<Preferences>) {
-    let context = context.get_mut();
-    let size = context.viewport_rect().size() * context.zoom_factor();
-    let room = (size.min_elem() / LEAST_POINTS[0]).min(size.max_elem() / LEAST_POINTS[1]).max(1.0);
-    // In steps, so that resizing the window does not rasterise the fonts anew in every frame.
-    let largest_scale = (room * 20.0 + 0.01).floor() / 20.0;
-    context.set_zoom_factor(preferences.settings.interface_scale.min(largest_scale));
+fn scale_interface(mut context: Single<&mut EguiContext>, preferences: Res<Preferences>, canvas: Res<Canvas>) {
+    context.get_mut().set_zoom_factor(preferences.settings.interface_scale.min(canvas.largest_interface_scale()));
 }
 
 fn lay_out(world: &mut World) -> Result {

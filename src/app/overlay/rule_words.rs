@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::rule::named::NamedRule;
 use crate::rule::{CENTRE, LifeLike, Neighbourhood, Rule, Table, Variant};
-use crate::text::{counted, excerpt};
+use crate::text::{counted, excerpt, printable};
 
 /// The arrangements with this centre and this many live neighbours.
 pub(super) fn with_count(neighbourhood: Neighbourhood, centre: usize, count: u32) -> Table {
@@ -24,11 +24,23 @@ pub(super) fn in_words(rule: &Rule) -> String {
         return format!(
             "Born with {} neighbours{reach}, survives with {}",
             span(&settings.birth),
-            span(&settings.survival)
+            span(&settings.surviving_neighbours())
         );
     }
     let name = NamedRule::of(rule).map_or_else(|| excerpt(&rule.unbounded().to_string()), |named| named.name.into());
     format!("{name}, a rule of {} states", rule.states())
+}
+
+/// The words, after the rule's string wherever other rules would have the same words.
+pub(super) fn unambiguously(rule: &Rule) -> String {
+    let is_plain = |rule: LifeLike| {
+        rule.is_totalistic() && rule.neighbourhood == Neighbourhood::Moore && rule.variant != Variant::History
+    };
+    let (words, string) = (in_words(rule), rule.to_string());
+    if (*rule == rule.unbounded() && rule.life_like().is_some_and(is_plain)) || words.starts_with(&string) {
+        return words;
+    }
+    format!("{}  ·  {words}", printable(&string))
 }
 
 fn life_like_in_words(rule: &LifeLike) -> String {
@@ -80,9 +92,19 @@ mod tests {
             ("B2-a/S12", "Born with 2 neighbours, survives with 1 or 2, in some arrangements"),
             ("/2/3", "Born with 2 neighbours, never survives, fades in 1 step"),
             ("R5,C2,S33-57,B34-45", "Born with 34 to 45 neighbours within 5 cells, survives with 33 to 57"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Born with 34 to 45 neighbours within 5 cells, survives with 33 to 57"),
             ("WireWorld", "WireWorld, a rule of 4 states"),
         ] {
             assert_eq!(super::in_words(&rule.parse().unwrap()), words);
         }
+    }
+
+    #[test]
+    fn no_two_rules_read_alike_in_the_status_bar() {
+        let rules =
+            "B3/S23 B3/S23H B3/S23V LifeHistory B3/S23:T9,9 B2n3/S23-q B2i3/S23-a R2,C2,S2-3,5,B3 R2,C2,S2-5,B3";
+        let said = |rule: &str| super::unambiguously(&rule.parse().unwrap());
+        assert_eq!(rules.split(' ').map(said).collect::<std::collections::HashSet<_>>().len(), 9);
+        assert_eq!(said("Life"), "Born with 3 neighbours, survives with 2 or 3");
     }
 }

@@ -52,8 +52,13 @@ pub(super) fn follow_settings(
         let mut fonts = egui::FontDefinitions::default();
         egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
         context.set_fonts(fonts);
-        // The actions of the table change the size of the interface instead.
-        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.options_mut(|options| {
+            // The actions of the table change the size of the interface instead.
+            options.zoom_with_keyboard = false;
+            // A press counts however long it is held, and though a finger rolls a little.
+            options.input_options.max_click_duration = f64::INFINITY;
+            options.input_options.max_click_dist = 10.0;
+        });
     }
     if *styled_for != Some(colours) {
         *styled_for = Some(colours);

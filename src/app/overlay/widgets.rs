@@ -148,7 +148,7 @@ pub(super) fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str
     response
 }
 
-fn field_id(label: &str) -> egui::Id {
+pub(super) fn field_id(label: &str) -> egui::Id {
     egui::Id::new(("field", label))
 }
 

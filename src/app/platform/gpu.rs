@@ -15,7 +15,7 @@ use bevy_egui::render::systems::{EguiRenderData, EguiTransforms};
 
 use super::System;
 use crate::app::command::{Command, Edit, Request};
-use crate::app::document::{Closed, Document};
+use crate::app::document::Closed;
 use crate::app::storage::Folders;
 use crate::app::storage::recovery::Backup;
 use crate::editor::Notice;
@@ -79,9 +79,8 @@ fn send(world: &mut World, command: impl Into<Command>) {
 }
 
 fn is_all_backed_up(world: &mut World) -> bool {
-    let mut documents = world.query_filtered::<(&Document, &Backup), Without<Closed>>();
-    !world.contains_resource::<Folders>()
-        || documents.iter(world).all(|(document, backup)| backup.next_due(document).is_none())
+    let mut backups = world.query_filtered::<&Backup, Without<Closed>>();
+    !world.contains_resource::<Folders>() || backups.iter(world).all(|backup| backup.next_due().is_none())
 }
 
 /// Bevy makes most of its resources anew for a new device, but not those of sprites, and bevy_egui none.

@@ -1,25 +1,28 @@
-//! What the window keeps between starts: settings, the last files, and work that was never saved.
+//! What the window keeps between starts: the settings, the desk, and each tab's work.
 
-pub(super) mod last_files;
+pub(super) mod desk;
 pub(super) mod recovery;
-pub(super) mod series;
 pub(super) mod settings;
+mod settings_file;
+pub(super) mod slot;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use super::document::{Closed, Document, Tabs};
+use super::document::{Closed, Document};
 use super::notices::Announcement;
 use super::schedule::AppSet;
 use crate::editor::Notice;
-use last_files::LastFiles;
-use recovery::{Backup, Orphans};
-use settings::{Preferences, storable};
+use crate::error::Error;
+use crate::progress::Progress;
+use desk::{DeskFile, Furniture, Orphans};
+use recovery::Backup;
+use settings::Preferences;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Preferences>().init_resource::<Orphans>().init_resource::<LastFiles>();
-    let keeping = (back_up, note_open_files, put_away.run_if(on_message::<AppExit>), store_settings);
+    app.init_resource::<Preferences>().init_resource::<Orphans>().init_resource::<DeskFile>();
+    let keeping = (back_up_tabs, back_up_desk, store_settings);
     app.add_systems(Update, keeping.chain().run_if(resource_exists::<Folders>).in_set(AppSet::Housekeeping));
 }
 
@@ -41,69 +44,51 @@ impl Folders {
         self.data.join("searches")
     }
 
+    pub fn desks(&self) -> PathBuf {
+        self.data.join("desks")
+    }
+
     pub fn recovery(&self) -> PathBuf {
         self.data.join("recovery")
     }
 }
 
-fn failure(what: &str, error: &crate::Error) -> Announcement {
+fn failure(what: &str, error: &Error) -> Announcement {
     Announcement::plain(Notice::Warning(format!("{what} could not be written: {error}")))
 }
 
-fn back_up(
+fn back_up_tabs(
+    mut exits: MessageReader<AppExit>,
     folders: Res<Folders>,
     mut documents: Query<(&Document, &mut Backup, Has<Closed>)>,
     mut announcements: MessageWriter<Announcement>,
 ) {
-    let folder = folders.recovery();
+    let exit = exits.read().last();
     for (document, mut backup, is_closed) in &mut documents {
-        if is_closed {
+        // A quit has asked about unsaved work. Ctrl+C has not.
+        if is_closed || (exit.is_some_and(AppExit::is_success) && document.needs_saving()) {
             backup.discard();
-        } else if let Err(error) = backup.update(document, &folder) {
+        } else if let Err(error) = backup.follow(document, &folders.recovery(), exit.is_some()) {
             announcements.write(failure("The recovery file", &error));
         }
     }
 }
 
-/// A start that opens no file leaves the list as it was.
-fn note_open_files(
-    tabs: Res<Tabs>,
-    documents: Query<&Document>,
-    mut preferences: ResMut<Preferences>,
-    mut noted: Local<Vec<PathBuf>>,
-) {
-    let paths: Vec<&Path> = documents.iter_many(&tabs.open).filter_map(|document| document.path()).collect();
-    if !paths.is_empty() && paths != *noted {
-        *noted = paths.iter().map(PathBuf::from).collect();
-        preferences.settings.last_files = paths.into_iter().filter_map(storable).collect();
-    }
-}
-
-/// Only a quit that the user has been asked about does away with the recovery files. Ctrl+C leaves them.
-fn put_away(
+fn back_up_desk(
     mut exits: MessageReader<AppExit>,
     folders: Res<Folders>,
-    tabs: Res<Tabs>,
-    mut documents: Query<(&Document, &mut Backup)>,
-    mut preferences: ResMut<Preferences>,
+    furniture: Furniture,
+    mut file: ResMut<DeskFile>,
+    mut announcements: MessageWriter<Announcement>,
 ) {
-    if !exits.read().any(AppExit::is_success) {
-        return;
-    }
-    let mut last_files = Vec::new();
-    for &tab in &tabs.open {
-        let Ok((document, mut backup)) = documents.get_mut(tab) else { continue };
-        if document.is_doodle() {
-            // If it cannot be put aside, its recovery file stays instead.
-            let Ok(path) = last_files::put_aside(document.pattern(), &folders.data.join("doodles")) else { continue };
-            preferences.settings.note_recent(&path);
-            last_files.extend(storable(&path));
-        }
-        last_files.extend(document.path().and_then(storable));
-        backup.discard();
-    }
-    if !last_files.is_empty() {
-        preferences.settings.last_files = last_files;
+    let is_last = exits.read().count() > 0;
+    let desk = furniture.desk(is_last);
+    let contents = || {
+        let desk = furniture.desk(is_last);
+        move |_: &Progress| serde_json::to_vec(&desk).map_err(Error::io)
+    };
+    if let Err(error) = file.update(desk, &folders.desks(), is_last, contents) {
+        announcements.write(failure("The list of tabs", &error));
     }
 }
 

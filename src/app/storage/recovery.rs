@@ -1,273 +1,249 @@
-//! Saves work in the background, and offers it again after a crash.
-//!
-//! Each document has a file of its own and holds a lock beside it. The system drops the lock however the
-//! process ends, so a file whose lock can be taken was left behind.
+//! A tab's recovery file: its pattern, the start and the edits of its run, and what it knows of its own file.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use bevy::prelude::{Component, Resource};
+use bevy::prelude::{Component, Deref, DerefMut};
+use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
-use web_time::Instant;
 
-use crate::disk::{self, Lock, Stamp, write_atomically};
-use crate::editor::Editor;
+use super::settings::storable;
+use super::slot::KeptFile;
+use crate::disk::Stamp;
 use crate::editor::file::title_of;
-use crate::error::{Error, ErrorKind, Result};
+use crate::editor::file_link::FileLink;
+use crate::editor::{Editor, Opening, Origin, Run};
+use crate::error::{Error, Result};
 use crate::format::{Format, to_text};
-use crate::pattern::Pattern;
+use crate::geometry::Position;
+use crate::pattern::{Anchor, Notes, Pattern};
 use crate::progress::Progress;
-use crate::task::Task;
 
-const VERSION: u32 = 1;
-/// A page is closed without warning far more often than a program crashes.
-const INTERVAL: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 300 } else { 2000 });
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
-/// A large pattern is saved less often, so that saving takes at most one part in this many of the time.
-const SAVING_SHARE: u32 = 20;
+pub(super) const VERSION: u32 = 2;
+/// Drawing on a running pattern makes an edit at each generation. Past this much text the oldest are left out, and the
+/// timeline comes back shorter. A page writes on its only thread.
+const MOST_EDIT_BYTES: usize = if cfg!(target_family = "wasm") { 4 << 20 } else { 32 << 20 };
 
+/// The file's JSON. Patterns are macrocell text, and generations are decimal text.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub(super) struct Stored {
     version: u32,
     /// The file that the work came from.
-    path: Option<String>,
-    /// Both are macrocell text. Running makes the present again from the start, but not the other way round.
+    path: Option<PathBuf>,
     start: String,
     present: String,
+    /// Version 1 has none.
+    details: Option<Details>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Details {
+    origin: Origin,
+    unsaved: bool,
+    edits: Vec<String>,
+    earliest: String,
+    furthest: String,
+    floating: Option<String>,
+    /// A saved pattern's comments are rewritten for its generation. These have to serve the whole run.
+    comments: Vec<String>,
+    anchor: Option<(Position, [u64; 2], String)>,
+    file: Option<KnownFile>,
+}
+
+/// The file at `path`, as it was when it was last read or saved.
+#[derive(Serialize, Deserialize)]
+struct KnownFile {
+    stamp: (u64, Option<Duration>),
+    generation: String,
+    left_behind: Vec<String>,
+}
+
+fn generation(text: &str) -> Result<BigUint> {
+    text.parse().map_err(Error::io)
+}
+
+/// The texts of the last write. The start and the edits seldom change, and may be large.
+#[derive(Default)]
+struct Texts {
+    last: Vec<(Pattern, String)>,
+    next: Vec<(Pattern, String)>,
+}
+
+impl Texts {
+    fn of(&mut self, pattern: Pattern, progress: &Progress) -> Result<String> {
+        let is_same = |known: &Pattern| {
+            known.cells.is_copy_of(&pattern.cells)
+                && (&known.generation, known.rule, &known.notes) == (&pattern.generation, pattern.rule, &pattern.notes)
+        };
+        let text = match self.last.iter().chain(&self.next).find(|(known, _)| is_same(known)) {
+            Some((_, text)) => text.clone(),
+            None => to_text(&pattern, Format::Macrocell, progress)?,
+        };
+        self.next.push((pattern, text.clone()));
+        Ok(text)
+    }
+}
+
+fn bare(pattern: &Pattern) -> Pattern {
+    Pattern { notes: Notes::default(), ..pattern.clone() }
 }
 
 impl Stored {
-    fn read(file: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
+    fn new(opening: Opening, texts: &mut Texts, progress: &Progress) -> Result<Self> {
+        let Opening { pattern: mut present, origin, file, run, floating, is_unsaved } = opening;
+        let run = run.expect("a document has a timeline");
+        let mut earliest = run.earliest;
+        let mut edits: Vec<String> = Vec::new();
+        let mut oldest_kept = &run.start;
+        for edit in run.edits.iter().rev() {
+            if edits.iter().map(String::len).sum::<usize>() > MOST_EDIT_BYTES {
+                earliest = earliest.max(oldest_kept.generation.clone());
+                break;
+            }
+            edits.insert(0, texts.of(bare(edit), progress)?);
+            oldest_kept = edit;
         }
-        let bytes = disk::read(file).map_err(Error::io)?;
-        if serde_json::from_slice::<Versioned>(&bytes).map_err(Error::io)?.version > VERSION {
-            return Err(Error::unsupported("it is from a newer Lifelike"));
-        }
-        serde_json::from_slice(&bytes).map_err(Error::io)
+        let floating = floating.map(|cells| texts.of(Pattern::new(cells, present.rule.unbounded()), progress));
+        let path = file.as_ref().and_then(|file| storable(&file.path));
+        let known = |FileLink { stamp, generation, left_behind, .. }| {
+            Some(KnownFile { stamp: stamp?.summary(), generation: generation?.to_string(), left_behind })
+        };
+        let details = Details {
+            origin,
+            unsaved: is_unsaved,
+            edits,
+            earliest: earliest.to_string(),
+            furthest: run.furthest.to_string(),
+            floating: floating.transpose()?,
+            comments: std::mem::take(&mut present.notes.comments),
+            anchor: present.notes.anchor.take().map(|at| (at.corner, at.size, at.generation.to_string())),
+            file: file.and_then(known),
+        };
+        let (start, present) = (texts.of(bare(&run.start), progress)?, texts.of(present, progress)?);
+        texts.last = std::mem::take(&mut texts.next);
+        Ok(Self { version: VERSION, path, start, present, details: Some(details) })
+    }
+
+    pub fn opening(&self) -> Result<Opening> {
+        let (mut start, mut present): (Pattern, Pattern) = (self.start.parse()?, self.present.parse()?);
+        let file = self.file();
+        let Some(details) = &self.details else {
+            // Any number of edits may lie between the two, so the timeline begins at the present.
+            let now = present.generation.clone();
+            let run = Run { start, edits: vec![present.clone()], earliest: now.clone(), furthest: now };
+            return Ok(Opening { file, run: Some(run), is_unsaved: true, ..Opening::untitled(present, Origin::Work) });
+        };
+        present.notes.comments.clone_from(&details.comments);
+        present.notes.anchor = match &details.anchor {
+            Some((corner, size, text)) => Some(Anchor { corner: *corner, size: *size, generation: generation(text)? }),
+            None => None,
+        };
+        start.notes = present.notes.clone();
+        let run = Run {
+            start,
+            edits: details.edits.iter().map(|edit| edit.parse()).collect::<Result<_>>()?,
+            earliest: generation(&details.earliest)?,
+            furthest: generation(&details.furthest)?,
+        };
+        let floating = details.floating.as_ref().map(|text| text.parse::<Pattern>()).transpose()?;
+        Ok(Opening {
+            pattern: present,
+            origin: details.origin,
+            is_unsaved: details.unsaved || file.as_ref().is_some_and(|file| file.stamp.is_none()),
+            file,
+            run: Some(run),
+            floating: floating.map(|paste| paste.cells),
+        })
+    }
+
+    /// Nothing is known of a file that has changed since, so saving asks for a name.
+    fn file(&self) -> Option<FileLink> {
+        let path = self.path.clone()?;
+        let known = self.details.as_ref().and_then(|details| details.file.as_ref());
+        Some(match known.zip(Stamp::of(&path)).filter(|(known, now)| known.stamp == now.summary()) {
+            Some((known, now)) => FileLink {
+                path,
+                stamp: Some(now),
+                generation: known.generation.parse().ok(),
+                left_behind: known.left_behind.clone(),
+            },
+            None => FileLink { path, stamp: None, generation: None, left_behind: Vec::new() },
+        })
+    }
+
+    /// The tab's file, if that has changed since and the tab has no changes of its own.
+    pub fn newer_file(&self) -> Option<PathBuf> {
+        self.file().filter(|file| file.stamp.is_none() && !self.needs_saving()).map(|file| file.path)
     }
 
     /// Reads only the lines above the cells, which may be very many.
-    fn title(&self) -> Option<String> {
+    pub fn title(&self) -> Option<String> {
         let heading: String =
             self.present.split_inclusive('\n').take_while(|line| line.starts_with(['[', '#'])).collect();
-        title_of(self.path.as_deref().map(Path::new), &heading.parse().unwrap_or_default())
-    }
-}
-
-/// What a recovery file holds.
-pub(in crate::app) struct Work {
-    pub start: Pattern,
-    pub present: Pattern,
-    pub path: Option<PathBuf>,
-}
-
-impl Work {
-    fn write(&self, file: &Path, progress: &Progress) -> Result<()> {
-        let text = |pattern| to_text(pattern, Format::Macrocell, progress);
-        let path = self.path.as_ref().and_then(|path| Some(disk::absolute(path).ok()?.to_str()?.to_owned()));
-        let stored = Stored { version: VERSION, path, start: text(&self.start)?, present: text(&self.present)? };
-        let json = serde_json::to_vec(&stored).map_err(Error::io)?;
-        write_atomically(file, |file| file.write_all(&json).map_err(Error::io))
+        title_of(self.path.as_deref(), &heading.parse().unwrap_or_default())
     }
 
-    pub fn read(file: &Path) -> Result<Self> {
-        let attempt = || {
-            let stored = Stored::read(file)?;
-            Ok(Self {
-                start: stored.start.parse()?,
-                present: stored.present.parse()?,
-                path: stored.path.map(PathBuf::from),
-            })
+    /// Whether quitting would have asked about it.
+    pub fn needs_saving(&self) -> bool {
+        let is_doodle = |details: &Details| self.path.is_none() && details.origin == Origin::Soup;
+        self.details.as_ref().is_none_or(|details| details.unsaved && !is_doodle(details))
+    }
+
+    /// Whether it holds cells that may be nowhere else.
+    pub fn is_irreplaceable(&self) -> bool {
+        let is_pasted = |details: &Details| self.path.is_none() && details.origin == Origin::Copy;
+        self.details.as_ref().is_none_or(|details| details.unsaved || details.floating.is_some() || is_pasted(details))
+    }
+
+    pub fn is_scratch(&self) -> bool {
+        self.path.is_none() && !self.is_irreplaceable()
+    }
+
+    /// Whether this is a tab that began as that pattern, from that file.
+    pub fn is_of(&self, path: Option<&Path>, pattern: &Pattern) -> bool {
+        let Some(path) = path else {
+            let text = || to_text(&bare(pattern), Format::Macrocell, &Progress::default());
+            return self.path.is_none() && text().is_ok_and(|text| text == self.start);
         };
-        attempt().map_err(|error: Error| error.in_file(file))
+        let rule = format!("#R {}", pattern.rule);
+        let is_in_rule = |text: &str| text.lines().take(2).any(|line| line == rule);
+        self.path.is_some() && self.path == storable(path) && (is_in_rule(&self.start) || is_in_rule(&self.present))
     }
 }
 
-/// A recovery file, and the lock that says that a running copy is looking after it.
-pub(in crate::app) struct RecoverySlot {
-    pub file: PathBuf,
-    _lock: Lock,
-}
-
-impl RecoverySlot {
-    fn claim(file: PathBuf) -> std::io::Result<Self> {
-        let lock = Lock::claim(&file.with_extension("lock"))?;
-        Ok(Self { file, _lock: lock })
-    }
-
-    pub fn age(&self) -> Option<Duration> {
-        Stamp::of(&self.file)?.age()
-    }
-
-    pub fn discard(self) {
-        // A file that stays behind is only offered once more.
-        let _ = disk::remove_file(&self.file);
-        let _ = disk::remove_file(&self.file.with_extension("lock"));
-    }
-}
-
-/// Work that an earlier copy left behind.
-pub(in crate::app) struct Orphan {
-    pub slot: RecoverySlot,
-    pub title: Option<String>,
-    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "the desktop always asks first"))]
-    pub is_damaged: bool,
-}
-
-impl Orphan {
-    /// `None` for the file of a newer Lifelike. A damaged one is offered all the same, so that it can be discarded.
-    fn in_slot(slot: RecoverySlot) -> Option<Self> {
-        match Stored::read(&slot.file) {
-            Ok(stored) => Some(Self { slot, title: stored.title(), is_damaged: false }),
-            Err(error) if error.kind() == ErrorKind::Unsupported => None,
-            Err(_) => Some(Self { slot, title: None, is_damaged: true }),
-        }
-    }
-}
-
-/// What earlier copies left behind, newest first.
-#[derive(Resource, Default)]
-pub(in crate::app) struct Orphans(pub Vec<Orphan>);
-
-impl Orphans {
-    pub fn in_folder(folder: &Path) -> std::io::Result<Self> {
-        disk::create_dir_all(folder)?;
-        let mut slots = Vec::new();
-        for file in disk::entries_of(folder)? {
-            if file.extension().is_some_and(|extension| extension == "json" || extension == "lock")
-                && let Ok(slot) = RecoverySlot::claim(file.with_extension("json"))
-            {
-                slots.push(slot);
-            }
-        }
-        let (mut filled, empty): (Vec<_>, Vec<_>) = slots.into_iter().partition(|slot| disk::is_file(&slot.file));
-        empty.into_iter().for_each(RecoverySlot::discard);
-        filled.sort_by_key(RecoverySlot::age);
-        Ok(Self(filled.into_iter().filter_map(Orphan::in_slot).collect()))
-    }
-}
-
-/// What a document's recovery file holds.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Written {
-    #[default]
-    Nothing,
-    State {
-        version: u64,
-        revision: u64,
-    },
-    Unknown,
-}
-
-impl Written {
-    /// What the file should hold. A soup that nobody has touched is not worth a question.
-    fn wanted_for(editor: &Editor) -> Self {
-        let has_run = editor.pattern().generation != editor.start().generation;
-        if editor.has_unsaved_changes() || (has_run && editor.path().is_some()) {
-            Self::State { version: editor.version(), revision: editor.revision() }
-        } else {
-            Self::Nothing
-        }
-    }
+/// Enough of a document to tell that its recovery file is out of date.
+#[derive(PartialEq)]
+pub(in crate::app) struct Written {
+    version: u64,
+    pub revision: u64,
+    is_unsaved: bool,
+    stamp: Option<Stamp>,
 }
 
 /// Keeps a document's recovery file up to date.
-#[derive(Component, Default)]
+#[derive(Component, Default, Deref, DerefMut)]
 pub(in crate::app) struct Backup {
-    /// Claimed when there is first something to write.
-    slot: Option<RecoverySlot>,
-    written: Written,
-    writing: Option<Task<Duration>>,
-    not_before: Option<Instant>,
+    #[deref]
+    file: KeptFile<Written>,
+    texts: Arc<Mutex<Texts>>,
 }
 
 impl Backup {
-    /// Takes over the file of recovered work, so that there is no moment at which the work is in no file.
-    pub fn adopting(slot: RecoverySlot) -> Self {
-        Self { slot: Some(slot), written: Written::Unknown, ..Self::default() }
-    }
-
-    /// Whether there are edits that are in no file yet.
-    #[cfg(target_family = "wasm")]
-    pub fn lacks_edits_of(&self, editor: &Editor) -> bool {
-        let holds_them = matches!(self.written, Written::State { revision, .. } if revision == editor.revision());
-        editor.has_unsaved_changes() && !holds_them
-    }
-
-    /// How soon `update` has something to do.
-    pub fn next_due(&self, editor: &Editor) -> Option<Duration> {
-        if self.writing.is_none() && Written::wanted_for(editor) == self.written {
-            return None;
-        }
-        let wait = self.not_before.map_or(Duration::ZERO, |due| due.saturating_duration_since(Instant::now()));
-        Some(wait.max(Duration::from_millis(100)))
-    }
-
-    pub fn update(&mut self, editor: &Editor, folder: &Path) -> Result<()> {
-        let outcome = self.try_update(editor, folder);
-        if outcome.is_err() {
-            // After a failure, such as a full disk, the user is not told again every few seconds.
-            self.written = Written::Unknown;
-            self.not_before = Some(Instant::now() + PAUSE_AFTER_FAILURE);
-        }
-        outcome
-    }
-
-    fn try_update(&mut self, editor: &Editor, folder: &Path) -> Result<()> {
-        if let Some(task) = &self.writing {
-            let Some(outcome) = task.finished(Duration::ZERO) else { return Ok(()) };
-            self.writing = None;
-            let took = outcome?;
-            self.not_before = Some(Instant::now() + INTERVAL.max(SAVING_SHARE * took));
-        }
-        let wanted = Written::wanted_for(editor);
-        if wanted == self.written {
-            return Ok(());
-        }
-        if wanted == Written::Nothing {
-            self.discard();
-        } else if self.not_before.is_none_or(|due| Instant::now() >= due) {
-            self.start_writing(editor, folder)?;
-            self.written = wanted;
-        }
-        Ok(())
-    }
-
-    fn start_writing(&mut self, editor: &Editor, folder: &Path) -> Result<()> {
-        let slot = match self.slot.take() {
-            Some(slot) => slot,
-            None => {
-                let name = format!("{:016x}.json", rand::random::<u64>());
-                RecoverySlot::claim(folder.join(name)).map_err(Error::io)?
-            }
+    pub fn follow(&mut self, editor: &Editor, folder: &Path, is_last: bool) -> Result<()> {
+        let state = Written {
+            version: editor.version(),
+            revision: editor.revision(),
+            is_unsaved: editor.has_unsaved_changes(),
+            stamp: editor.file().and_then(|file| file.stamp),
         };
-        let file = slot.file.clone();
-        self.slot = Some(slot);
-        let path = editor.path().map(Path::to_owned);
-        // After a rewind, the work lies ahead.
-        let latest = editor.edit_ahead().unwrap_or(editor.pattern());
-        let present = Pattern { notes: editor.pattern().notes.clone(), ..latest.clone() };
-        let work = Work { start: editor.start().clone(), present, path };
-        self.writing = Some(Task::spawn(move |progress| {
-            let began = Instant::now();
-            work.write(&file, progress)?;
-            Ok(began.elapsed())
-        }));
-        Ok(())
-    }
-
-    /// For when the work is saved, or the user has chosen to leave it behind.
-    pub fn discard(&mut self) {
-        if let Some(task) = self.writing.take() {
-            task.progress.request_cancel();
-            task.finished(Duration::from_secs(5));
-        }
-        if let Some(slot) = self.slot.take() {
-            slot.discard();
-        }
-        self.written = Written::Nothing;
+        self.file.update(state, folder, is_last, || {
+            let (opening, texts) = (editor.reopening(), self.texts.clone());
+            move |progress: &Progress| {
+                let mut texts = texts.lock().unwrap_or_else(PoisonError::into_inner);
+                let stored = Stored::new(opening, &mut texts, progress)?;
+                serde_json::to_vec(&stored).map_err(Error::io)
+            }
+        })
     }
 }

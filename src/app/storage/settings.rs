@@ -1,4 +1,4 @@
-//! The settings file.
+//! The settings.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::Folders;
-use crate::disk::{self, write_atomically};
+use super::{Folders, settings_file};
+use crate::disk;
 use crate::editor::Notice;
 use crate::error::{Error, Result};
 use crate::script::is_script;
 use crate::view::theme::{Colours, Rgb, Theme};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 const MOST_RECENT_FILES: usize = 10;
 const INTERFACE_SCALES: (f32, f32) = (0.75, 2.5);
 
@@ -81,7 +81,7 @@ pub(in crate::app) struct Settings {
     pub welcome_seen: bool,
     pub recent: Vec<PathBuf>,
     pub recent_scripts: Vec<PathBuf>,
-    /// Those of the tabs that were last open.
+    /// Those of the tabs that were last open, from before there were desks. A start takes them over.
     pub last_files: Vec<PathBuf>,
     /// The user's own, for the library to browse.
     pub folders: Vec<PathBuf>,
@@ -138,8 +138,8 @@ impl Settings {
         self.colours.insert(role.key(), colour);
     }
 
-    pub fn scale_by(&mut self, change: f32) {
-        self.interface_scale = (self.interface_scale + change).max(INTERFACE_SCALES.0).min(INTERFACE_SCALES.1);
+    pub fn set_scale(&mut self, scale: f32) {
+        self.interface_scale = scale.max(INTERFACE_SCALES.0).min(INTERFACE_SCALES.1);
     }
 }
 
@@ -151,30 +151,8 @@ pub(in crate::app) struct Preferences {
     pub plain: bool,
     /// `None` if there is no file that may be written.
     path: Option<PathBuf>,
+    /// As they were when this copy last read or wrote the file.
     stored: Settings,
-}
-
-fn read(path: &Path) -> Result<Settings> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    let bytes = match disk::read(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Settings::default()),
-        other => other.map_err(Error::io)?,
-    };
-    let damaged = |error: toml::de::Error| Error::invalid(error.message());
-    if toml::from_slice::<Versioned>(&bytes).map_err(damaged)?.version > VERSION {
-        return Err(Error::unsupported("they are from a newer Lifelike"));
-    }
-    toml::from_slice(&bytes).map_err(damaged)
-}
-
-fn set_aside(path: &Path) -> Option<PathBuf> {
-    let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
-    let aside = names.find(|name| !disk::is_file(name))?;
-    disk::rename(path, &aside).ok()?;
-    Some(aside)
 }
 
 impl Preferences {
@@ -183,23 +161,22 @@ impl Preferences {
             let settings = Settings { welcome_seen: true, ..Settings::default() };
             return Self { settings, ..Self::default() };
         };
-        let error = match read(&path) {
+        match settings_file::read(&path, notices) {
             Ok(mut settings) => {
-                // Brings a scale that was edited by hand within its limits.
-                settings.scale_by(0.0);
-                return Self { stored: settings.clone(), settings, plain: false, path: Some(path) };
+                // Brings what was edited by hand, or joined from two copies, within its limits.
+                settings.set_scale(settings.interface_scale);
+                let stored = settings.clone();
+                settings.recent.truncate(MOST_RECENT_FILES);
+                settings.recent_scripts.truncate(MOST_RECENT_FILES);
+                Self { stored, settings, plain: false, path: Some(path) }
             }
-            Err(error) => error,
-        };
-        let aside = if error.kind() == crate::ErrorKind::Invalid { set_aside(&path) } else { None };
-        notices.push(Notice::Warning(match &aside {
-            Some(aside) => {
-                format!("The settings were damaged ({error}) and have been set aside as {}", aside.display())
+            Err(error) => {
+                let path = path.display();
+                let warning = format!("The settings in {path} are left alone, and changes will not be kept: {error}");
+                notices.push(Notice::Warning(warning));
+                Self::default()
             }
-            None => format!("The settings in {} are left alone, and changes will not be kept: {error}", path.display()),
-        }));
-        let may_write = aside.is_some();
-        Self { path: may_write.then_some(path), ..Self::default() }
+        }
     }
 
     pub fn look(&self) -> Look {
@@ -235,17 +212,10 @@ impl Preferences {
         &mut self.settings.look
     }
 
-    /// Writes the file if anything has changed.
+    /// Writes what has changed into the file.
     pub fn store(&mut self) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
-        if self.settings == self.stored {
-            return Ok(());
-        }
-        self.stored = self.settings.clone();
-        if let Some(folder) = path.parent() {
-            disk::create_dir_all(folder).map_err(Error::io)?;
-        }
-        let text = toml::to_string(&self.settings).map_err(Error::io)?;
-        write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(Error::io))
+        let Some(path) = self.path.as_ref().filter(|_| self.settings != self.stored) else { return Ok(()) };
+        let before = std::mem::replace(&mut self.stored, self.settings.clone());
+        settings_file::write_changes(path, &before, &self.settings)
     }
 }

@@ -25,6 +25,8 @@ use crate::app::jobs::Jobs;
 use crate::app::platform::{Family, System};
 use crate::app::simulation::Patience;
 use crate::app::storage::Folders;
+use crate::app::storage::desk::DeskFile;
+use crate::app::storage::recovery::Backup;
 use crate::app::view::View;
 use crate::app::{Launch, plugin};
 use crate::geometry::Position;
@@ -56,6 +58,16 @@ impl Home {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// A child process of another test holds, until it has started, the locks of a run of the app that has ended.
+    fn wait_for_locks(&self) {
+        let folders = ["data/recovery", "data/desks"].map(|folder| std::fs::read_dir(self.path(folder)));
+        let files = folders.into_iter().flatten().flatten().flatten().map(|file| file.path());
+        // Each run of the app has a clone.
+        for lock in files.filter(|file| Arc::strong_count(&self.0) == 1 && file.extension() == Some("lock".as_ref())) {
+            std::fs::File::open(lock).unwrap().lock().unwrap();
+        }
+    }
+
     pub fn pattern_in(&self, name: &str) -> Pattern {
         self.read(name).parse().unwrap()
     }
@@ -73,6 +85,8 @@ pub struct Bench {
     context: egui::Context,
     tree: Option<kittest::State>,
     pointer: Pos2,
+    /// What the overlay's clock has gained over the app's, in seconds.
+    rested: f64,
 }
 
 impl Bench {
@@ -93,6 +107,7 @@ impl Bench {
     }
 
     pub fn launch(home: &Home, starts: Vec<Start>) -> Self {
+        home.wait_for_locks();
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin, plugin)).init_resource::<Assets<Image>>();
         app.add_message::<WindowEvent>().add_message::<KeyboardInput>().add_message::<KeyboardFocusLost>();
@@ -104,13 +119,14 @@ impl Bench {
         let window = app.world_mut().spawn((Window::default(), context)).id();
         let folders = Folders { settings: home.path("config"), data: home.path("data") };
         Launch {
+            is_bare: starts.iter().all(|start| start.soup.is_some()),
             starts,
             failures: Vec::new(),
             read_at: std::time::SystemTime::now(),
             speed: None,
             options: Options::default(),
         }
-        .install(app.world_mut(), Some(folders));
+        .install(app.world_mut(), Some(folders), None);
         let mut bench = Self {
             app,
             home: home.clone(),
@@ -119,6 +135,7 @@ impl Bench {
             context: egui_context,
             tree: None,
             pointer: Pos2::ZERO,
+            rested: 0.0,
         };
         bench.frames(4);
         bench
@@ -144,6 +161,7 @@ impl Bench {
         let world = self.app.world_mut();
         let size = world.get::<Window>(self.window).unwrap().size() / self.context.zoom_factor();
         let mut input = world.get_mut::<EguiInput>(self.window).unwrap().take();
+        input.time = Some(world.resource::<Time<Real>>().elapsed_secs_f64() + self.rested);
         input.screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(size.x, size.y)));
         let mut output = self.context.run_ui(input, |_| world.run_schedule(EguiPrimaryContextPass));
         output.textures_delta.clear();
@@ -164,6 +182,23 @@ impl Bench {
             assert!(Instant::now() < deadline && !self.has_quit, "gave up waiting, among {:?}", self.labels());
             self.frames(1);
         }
+    }
+
+    /// Ends as a crash would, once the recovery files have caught up.
+    pub fn crash(mut self) -> Home {
+        self.react();
+        self.wait_until(|bench| {
+            let world = bench.app.world_mut();
+            let are_tabs_kept = world.query::<&Backup>().iter(world).all(|backup| backup.next_due().is_none());
+            are_tabs_kept && world.resource::<DeskFile>().next_due().is_none()
+        });
+        self.home.clone()
+    }
+
+    pub fn quit(mut self) -> Home {
+        self.press("ctrl+q");
+        assert!(self.has_quit);
+        self.home.clone()
     }
 
     pub fn is_working(&mut self) -> bool {
@@ -295,8 +330,30 @@ impl Bench {
         self.wait_until(|bench| !bench.shown::<View>().is_moving());
     }
 
-    /// Down and up within one frame.
+    /// The overlay sees so much time pass between two frames, as it does while the window sleeps.
+    pub fn rest(&mut self, seconds: f64) {
+        self.rested += seconds;
+        self.frames(1);
+    }
+
+    /// As a hand does it: after a rest, for a tenth of a second, and not quite still.
     pub fn click_at(&mut self, pixel: Pos2) {
+        self.hold_at(pixel, 0.1);
+    }
+
+    pub fn hold_at(&mut self, pixel: Pos2, seconds: f64) {
+        self.point_at(pixel);
+        self.rest(2.0);
+        self.button(MouseButton::Left, true);
+        self.frames(1);
+        self.point_at(pixel + egui::vec2(0.0, 1.0));
+        self.rest(seconds);
+        self.button(MouseButton::Left, false);
+        self.settle();
+    }
+
+    /// Down and up within one frame, as when frames are slow.
+    pub fn flick_at(&mut self, pixel: Pos2) {
         self.point_at(pixel);
         self.button(MouseButton::Left, true);
         self.button(MouseButton::Left, false);
@@ -305,6 +362,7 @@ impl Bench {
 
     pub fn drag(&mut self, button: MouseButton, from: Pos2, to: Pos2) {
         self.point_at(from);
+        self.rest(2.0);
         self.button(button, true);
         self.frames(1);
         self.point_at(from.lerp(to, 0.5));

@@ -142,7 +142,7 @@ fn the_timeline_takes_a_quick_click_and_snaps_to_an_edit() {
     bench.queue_keys("ctrl+g");
     bench.enter("1000");
     let rail = bench.rect_of("Timeline").shrink2(vec2(6.0, 0.0));
-    bench.click_at(rail.center());
+    bench.flick_at(rail.center());
     assert!(bench.generation() == 500 && bench.shows("1,000"));
     bench.click_cell((9, 9));
     bench.queue_keys("ctrl+g");
@@ -168,6 +168,9 @@ fn a_presentation_shows_only_the_counter() {
     assert!(bench.shows("Generation") && !bench.shows("File menu") && !bench.shows("Random"));
     bench.press("Esc");
     assert!(bench.shows("File menu"));
+    bench.press("F12");
+    bench.click("End the presentation");
+    assert!(bench.shows("File menu"));
 }
 
 #[test]
@@ -187,4 +190,47 @@ fn what_is_built_after_skipping_the_tour_is_work() {
     bench.click_cell((0, 0));
     bench.press("ctrl+q");
     assert!(bench.shows("Save your changes?"));
+}
+
+#[test]
+fn a_press_counts_however_long_it_is_held() {
+    let mut bench = Bench::with(GLIDER);
+    for seconds in [0.15, 1.0, 5.0] {
+        bench.hold_at(bench.rect_of("One generation on").center(), seconds);
+    }
+    assert_eq!(bench.generation(), 3);
+}
+
+#[test]
+fn the_tour_asks_for_the_blinker_again_if_it_is_erased() {
+    let mut bench = Bench::bare(&Home::new());
+    bench.click("Take the one-minute tour");
+    bench.drag_cells((-1, 0), (1, 0));
+    wait_for(&mut bench, "Now press Run");
+    bench.click("Clear");
+    assert!(bench.shows("Draw a blinker"));
+}
+
+#[test]
+fn a_drag_from_a_drawn_cell_draws_on_and_a_click_erases() {
+    let mut bench = Bench::with("x = 3, y = 1, rule = WireWorld\n3A!");
+    bench.drag_cells((2, 0), (6, 0));
+    assert_eq!(bench.front().population(), 7);
+    bench.click_cell((6, 0));
+    assert_eq!(bench.front().population(), 6);
+}
+
+#[test]
+fn the_interface_reads_the_size_that_it_has_and_shrinks_at_the_first_press() {
+    let mut bench = Bench::with(GLIDER);
+    bench.press(",");
+    bench.click("Rule");
+    bench.click("Appearance");
+    for _ in 0..8 {
+        bench.send(SettingCommand::ScaleInterface(0.25));
+    }
+    bench.settle();
+    assert!(bench.shows("160%") && bench.shows("no room for a larger"));
+    bench.press("ctrl+-");
+    assert!(bench.shows("125%"));
 }

@@ -46,3 +46,26 @@ fn an_embedded_board_has_a_play_bar_and_nothing_else() {
     assert_eq!(bench.figure("Generation"), "1");
     assert!(bench.shows("Run") && !bench.shows("File menu") && !bench.shows("Draw"));
 }
+
+#[test]
+fn a_link_to_a_page_that_is_not_published_says_where_it_opens() {
+    for (page, news) in [("http://localhost:8080/", "only on this computer"), ("https://example.org/", "opens at")] {
+        let mut bench = Bench::with("3o!");
+        bench.app.insert_resource(crate::app::apply::PageAddress(page.into()));
+        bench.press("ctrl+shift+l");
+        assert!(bench.shows(news) && bench.shows(page));
+    }
+}
+
+#[test]
+fn pasted_text_that_names_no_rule_takes_the_tabs() {
+    for text in ["xp14_tvuz573", "bo$2bo$3o!", "x = 3, y = 1\n3o!", ".O\nOO\n"] {
+        for keys in ["ctrl+v", "ctrl+shift+o"] {
+            let mut bench = Bench::with("x = 0, y = 0, rule = B2n3/S23-q\n!");
+            *clipboard(&mut bench) = Some(text.into());
+            bench.press(keys);
+            assert!(bench.document().floating().is_some() || bench.front().population() > 0, "{text}");
+            assert_eq!(bench.front().rule().to_string(), "B2n3/S23-q", "{text}");
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod first_minute;
 mod gpu;
 mod keys;
 mod links;
+mod restart;
 mod saving;
 mod scripts;
 mod shape;

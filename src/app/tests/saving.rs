@@ -3,9 +3,7 @@
 use super::bench::{Bench, Home};
 use super::{BLINKER, GLIDER};
 use crate::app::command::{ChooseCommand, LeaveCommand, OpenCommand};
-use crate::app::document::Document;
 use crate::app::file_dialog::{Choice, FilePurpose};
-use crate::app::storage::recovery::{Backup, Work};
 
 fn edited_glider() -> Bench {
     let mut bench = Bench::with(GLIDER);
@@ -99,14 +97,10 @@ fn an_edit_that_lies_ahead_is_not_taken_for_saved_and_is_recovered() {
     bench.click_cell((6, 6));
     bench.press("r ctrl+s");
     assert!(bench.shows("The edit at generation 2 is not in the file") && bench.document().needs_saving());
-    let folder = bench.home.path("data/recovery");
-    let holds_the_edit =
-        |file: std::fs::DirEntry| Work::read(&file.path()).is_ok_and(|work| work.present.state(6, 6) == 1);
-    bench.wait_until(|bench| {
-        let mut backup = bench.app.world_mut().query::<(&Document, &Backup)>();
-        backup.iter(bench.app.world()).all(|(document, backup)| backup.next_due(document).is_none())
-    });
-    assert!(std::fs::read_dir(folder).unwrap().flatten().any(holds_the_edit));
+    let mut bench = Bench::bare(&bench.crash());
+    bench.press("Enter");
+    bench.press("Space Space");
+    assert_eq!(bench.front().state(6, 6), 1);
 }
 
 #[test]

@@ -84,22 +84,22 @@ fn cells_are_copied_in_one_tab_and_pasted_in_another() {
 }
 
 #[test]
-fn the_next_start_offers_the_last_files_and_a_doodle() {
-    let home = Home::new();
-    let mut bench = Bench::bare(&home);
-    bench.press("Enter r Esc");
-    bench.drag_cells((-12, -12), (-10, -12));
-    let doodle = bench.front().clone();
-    bench.send(OpenCommand::File { path: home.write("a.rle", GLIDER), entry: None });
-    bench.settle();
-    bench.press("ctrl+q");
-    assert!(bench.has_quit);
+fn tabs_of_one_title_have_numbers_that_stay_with_them() {
+    let mut bench = Bench::with(GLIDER);
+    bench.press("ctrl+t ctrl+t");
+    bench.click("Close Untitled 2");
+    assert!(bench.shows("Tab Untitled 1") && bench.shows("Tab Untitled 3") && !bench.shows("Tab Untitled 2"));
+}
 
-    let mut bench = Bench::bare(&home);
-    bench.click("Reopen");
-    let mut patterns: Vec<_> = bench.documents().iter().map(|document| document.pattern().clone()).collect();
-    patterns.sort_by_key(|pattern| pattern.population());
-    assert_eq!(patterns, [GLIDER.parse().unwrap(), doodle]);
+#[test]
+fn a_rule_that_comes_with_a_pattern_leaves_the_tab_on_show_alone() {
+    let mut bench = two_files();
+    let rule = "@RULE Together\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n";
+    let files = [("Together.rule", rule), ("c.rle", "x = 1, y = 1, rule = Together\no!")];
+    bench.send(OpenCommand::Files(files.map(|(name, text)| bench.home.write(name, text)).into()));
+    bench.settle();
+    let rules = bench.documents().into_iter().map(|document| document.pattern().rule().to_string());
+    assert_eq!(Vec::from_iter(rules), ["B3/S23", "B3/S23", "Together"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::bench::Bench;
 use super::{BLINKER, GLIDER};
 use crate::app::apply::SoupRecipe;
 use crate::app::command::{CancelCommand, NewCommand, OpenCommand};
-use crate::app::soup_search::SoupSearch;
+use crate::app::soup_search::{SoupSearch, kept_files};
 use crate::app::view::Canvas;
 use crate::start::Soup;
 
@@ -75,17 +75,95 @@ fn identify_tries_the_ends_of_the_rule_range_and_goes_with_the_pattern_it_descri
     assert!(!bench.shows("from generation 2"));
 }
 
+fn search(bench: &mut Bench, button: &str) {
+    bench.click(button);
+    bench.wait_until(|bench| !bench.app.world().resource::<SoupSearch>().is_running());
+    bench.react();
+}
+
+#[test]
+fn searches_are_kept_with_their_recipes_and_can_be_extended() {
+    let mut bench = Bench::with(GLIDER);
+    bench.press("F8");
+    let stop = bench.rect_of("Stop");
+    bench.click("Search");
+    bench.click_at(stop.center());
+    search(&mut bench, "Stop");
+    assert_eq!(bench.rect_of("Stop"), stop);
+    for (shown, typed) in [("50000", "6"), ("1", "7")] {
+        bench.click(shown);
+        bench.enter(typed);
+    }
+    bench.click("Symmetry");
+    bench.click("C2_1");
+    search(&mut bench, "Search");
+
+    let mut bench = Bench::bare(&bench.quit());
+    assert!(bench.shows("6 soups in B3/S23, seed 7 in C2_1") && bench.labels().contains(&"7".into()));
+    bench.click("6");
+    bench.enter("9");
+    search(&mut bench, "Resume");
+    assert!(bench.shows("9 soups in B3/S23, seed 7 in C2_1"));
+    bench.click("Rarest first");
+    let rows = bench.labels();
+    let place = |text| rows.iter().position(|row| row.starts_with(text)).unwrap_or(usize::MAX);
+    assert!(place("lasts") == usize::MAX || place("block") < place("lasts"));
+    bench.click("Kept searches");
+    assert!(bench.shows("seed 1"));
+}
+
+#[test]
+fn what_the_commands_of_analysis_bring_up_lies_beside_the_board() {
+    let mut bench = Bench::with(GLIDER);
+    for (key, control) in [("F6", "Try the minimum rule"), ("F7", "1 object at generation 0"), ("F8", "Search")] {
+        bench.press(key);
+        let board_ends = bench.app.world().resource::<Canvas>().corners[1][0];
+        assert!(f64::from(bench.rect_of(control).left()) > board_ends, "{key}");
+    }
+    bench.press("Esc");
+    assert!(!bench.shows("Settings page"));
+}
+
+#[test]
+fn a_selection_that_was_identified_is_tried_alone() {
+    let mut bench = Bench::with("3o18b2o$21b2o!");
+    bench.send(crate::editor::Edit::SelectObjectAt((1, 0)));
+    bench.press("F6");
+    bench.click("Try the maximum rule");
+    assert_eq!((bench.titles().len(), bench.front().population()), (2, 3));
+}
+
+#[test]
+fn an_export_waits_for_its_size_and_for_a_name_that_will_do() {
+    let mut bench = Bench::with(BLINKER);
+    bench.press("ctrl+e");
+    bench.click("168");
+    bench.enter("300");
+    assert!(bench.shows("Preview") && bench.shows("300"));
+    bench.press("Enter");
+    bench.enter_path("a.jpg");
+    bench.queue_keys("ctrl+a");
+    bench.enter_path("a.png");
+    assert!(bench.home.path("a.png").exists());
+}
+
+#[test]
+fn going_to_a_generation_before_the_start_says_where_that_is() {
+    let mut bench = Bench::with(GLIDER);
+    bench.press("Space ctrl+g");
+    bench.enter("-5");
+    assert!(bench.shows("The timeline starts at generation 0") && bench.generation() == 1);
+}
+
 #[test]
 fn the_search_counts_soups_keeps_its_result_and_opens_a_sample() {
     let mut bench = Bench::with(GLIDER);
     bench.press("F8");
     bench.click("50000");
     bench.enter("20");
-    bench.click("Search");
-    bench.wait_until(|bench| !bench.app.world().resource::<SoupSearch>().is_running());
-    bench.react();
+    search(&mut bench, "Search");
     assert!(bench.shows("20 soups in B3/S23"));
-    assert_eq!(std::fs::read_dir(bench.home.path("data/searches")).unwrap().count(), 1);
+    assert_eq!(kept_files(&bench.home.path("data/searches")).len(), 1);
     let block = bench.labels().into_iter().find(|label| label.starts_with("block")).unwrap();
     bench.click(&block);
     bench.click("Open soup 0");
@@ -140,7 +218,7 @@ fn a_rule_file_that_is_opened_becomes_the_rule() {
 
 #[test]
 fn a_range_rule_has_sliders_and_a_picture() {
-    let mut bench = Bench::with("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!");
+    let mut bench = Bench::with("x = 7, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\n7o!");
     bench.press(",");
     assert!(bench.shows("The neighbourhood"));
     bench.click("5");
@@ -148,6 +226,11 @@ fn a_range_rule_has_sliders_and_a_picture() {
     let settings = bench.front().rule().range_settings().unwrap();
     assert_eq!(settings.range, 10);
     assert!(settings.birth.contains(&140), "{settings:?}");
+    for (shown, typed) in [("10", "1"), ("1", "5")] {
+        bench.click(shown);
+        bench.enter(typed);
+    }
+    assert_eq!(bench.front().rule().to_string(), "R5,C0,M1,S34..58,B34..45,NM");
 }
 
 #[test]

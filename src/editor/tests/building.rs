@@ -192,3 +192,19 @@ fn selections_work_on_more_cells_than_could_be_listed() {
     editor.after([Edit::ClearInside, Edit::Select(Some(Rect::centred(10, 10)))]);
     assert_eq!(editor.after([Edit::RandomFill { density: 1.0, seed: 1 }]).1, 100);
 }
+
+#[test]
+fn labels_move_and_turn_with_their_cells_and_pick_up_no_others() {
+    let labels = "#C [[ LABEL 2 0 4 \"end\" LABEL 5 1 4 \"passed\" ]]";
+    let mut editor = editor_on(&format!("{labels}\nx = 21, y = 3\n3o$o$20bo!"));
+    let places = |editor: &Editor| Vec::from_iter(editor.pattern().viewer_script().labels.iter().map(|l| l.spot.cell));
+    let [(x, y), passed] = places(&editor)[..] else { panic!("two labels") };
+    editor.after([select((x - 2, y), (x, y + 2)), Edit::Nudge(4, 0), Edit::Nudge(4, 0)]);
+    assert_eq!(places(&editor), [(x + 8, y), passed]);
+    editor.after([Edit::Lift { copy: false }, Edit::Carry(0, 10), Edit::Transform(crate::Symmetry::CLOCKWISE)]);
+    editor.after([Edit::Land(selection::PasteMode::Or)]);
+    assert_eq!(places(&editor), [(x + 8, y + 12), passed]);
+    assert_eq!(editor.pattern().state(x + 8, y + 12), 1);
+    editor.after([Edit::Undo, Edit::Undo, Edit::Undo]);
+    assert_eq!(places(&editor), [(x, y), passed]);
+}

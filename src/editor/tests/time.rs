@@ -125,11 +125,60 @@ fn the_pace_gives_the_generations_due() {
 }
 
 #[test]
-fn reset_keeps_a_new_rule_unless_that_would_lose_a_drawing() {
-    let high_life = || Edit::SetRule("HighLife".parse().unwrap());
+fn a_change_of_rule_stays_at_its_generation_and_passing_it_is_announced() {
+    for change in [|| Edit::SetRule("HighLife".parse().unwrap()), || Edit::ToggleHistory] {
+        let mut editor = editor_on(GLIDER);
+        let start = editor.pattern().clone();
+        editor.after([advance(4), change()]);
+        let rule = editor.pattern().rule;
+        editor.after([Edit::Reset]);
+        assert_eq!(*editor.pattern(), start);
+        editor.after([advance(5), Edit::Seek(3u8.into())]);
+        let told = [(0, start.rule), (5, rule), (3, start.rule)];
+        let told =
+            told.map(|(generation, rule)| Notice::Info(format!("At generation {generation} the rule is {rule}.")));
+        assert_eq!(editor.notices, told);
+    }
+}
+
+#[test]
+fn going_back_to_a_rule_brings_back_the_states_that_another_lacked() {
+    let rule = |name: &str| Edit::SetRule(name.parse().unwrap());
+    for text in ["x = 5, y = 1, rule = WireWorld\nBA3C!", "x = 3, y = 1, rule = 345/2/4\nABC!"] {
+        let mut editor = editor_on(text);
+        let start = editor.pattern().clone();
+        editor.after([rule("Life"), rule("HighLife"), Edit::SetRule(start.rule)]);
+        assert_eq!(*editor.pattern(), start);
+        editor.after([rule("Life"), dot((0, 5)), Edit::SetRule(start.rule)]);
+        assert_eq!(editor.pattern().state(0, 5), 1);
+    }
+}
+
+#[test]
+fn accelerating_leaves_the_step_as_it_was_and_begins_slowly_each_time() {
     let mut editor = editor_on(GLIDER);
-    editor.after([advance(7), high_life(), Edit::Reset]);
-    assert_eq!(editor.pattern().rule.to_string(), "B36/S23");
+    let (generation, _) = {
+        editor.pace.stop_at = Some(1_000_000_000u32.into());
+        editor.after([Edit::SetSpeed(Speed::Accelerating), Edit::Run])
+    };
+    assert_eq!((generation, editor.pace.step_size()), (1_000_000_000, 1u8.into()));
+    editor.after([Edit::Reset]);
+    editor.apply(Edit::Run).unwrap();
+    editor.tick(1.0 / 60.0, PATIENT);
+    assert_eq!(editor.pattern().generation, 1u8.into());
+}
+
+#[test]
+fn a_reopened_document_has_the_same_past_and_future() {
     let mut editor = editor_on(GLIDER);
-    assert_eq!(editor.after([advance(7), block_at((-20, 0)), high_life(), Edit::Reset, advance(8)]), (8, 9));
+    let high_life = Edit::SetRule("HighLife".parse().unwrap());
+    editor.after([advance(2), block_at((-20, 0)), advance(4), high_life, advance(9), Edit::Seek(4u8.into())]);
+    let mut reopened = Editor::new(editor.reopening(), Options::default()).unwrap();
+    assert_eq!(reopened.timeline_span(), editor.timeline_span());
+    assert!(reopened.timeline_edits().eq(editor.timeline_edits()));
+    for generation in [3u8, 1, 15, 0, 6] {
+        editor.after([Edit::Seek(generation.into())]);
+        reopened.after([Edit::Seek(generation.into())]);
+        assert_eq!(reopened.pattern(), editor.pattern());
+    }
 }

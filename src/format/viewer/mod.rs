@@ -12,6 +12,7 @@ use num_traits::ToPrimitive;
 use crate::geometry::{Position, clamped_coordinate};
 use crate::pattern::Pattern;
 pub(super) use rebase::rebased;
+pub(crate) use rebase::{labels_within, with_labels_moved};
 
 /// These change the cells, so a program that skips them runs another pattern.
 const CHANGING_CELLS: [&str; 7] = ["RLE", "PASTE", "PASTET", "PASTEDELTA", "RANDOMIZE", "RANDCELLS", "KILLGLIDERS"];

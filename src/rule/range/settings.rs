@@ -39,6 +39,24 @@ impl RangeSettings {
         }
     }
 
+    /// The numbers of neighbours that a cell survives with. Some notations count the cell itself too.
+    pub fn surviving_neighbours(&self) -> RangeInclusive<u32> {
+        let middle = self.original().middle() as u32;
+        self.survival.start().saturating_sub(middle)..=self.survival.end().saturating_sub(middle)
+    }
+
+    /// The settings for another neighbourhood. The spans keep their share of it, so that the rule keeps its character.
+    pub fn scaled_to(&self, range: u32, shape: Shape) -> Self {
+        let mut scaled = Self { range, shape, ..self.clone() };
+        let factor = f64::from(scaled.most_neighbours()) / f64::from(self.most_neighbours().max(1));
+        let count = |count: u32| (f64::from(count) * factor).round() as u32;
+        for span in [&mut scaled.birth, &mut scaled.survival].into_iter().filter(|span| !span.is_empty()) {
+            let low = count(*span.start()).max(1.min(*span.start()));
+            *span = low..=count(*span.end()).max(low);
+        }
+        scaled
+    }
+
     /// The greatest sum that birth and survival can name.
     pub fn most_neighbours(&self) -> u32 {
         let original = self.original();

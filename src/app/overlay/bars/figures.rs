@@ -8,7 +8,7 @@ use crate::app::command::InterfaceCommand;
 use crate::app::grid::Grid;
 use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
-use crate::app::overlay::rule_words::in_words;
+use crate::app::overlay::rule_words::unambiguously;
 use crate::app::overlay::widgets::{fixed, is_narrow};
 use crate::app::panels::{Destination, Section};
 use crate::app::tools::Pointer;
@@ -29,7 +29,7 @@ pub(super) fn show(
 ) {
     let pattern = &grid.front.pattern;
     words.take_if(|(rule, _)| *rule != pattern.rule);
-    let (_, words) = words.get_or_insert_with(|| (pattern.rule, in_words(&pattern.rule)));
+    let (_, words) = words.get_or_insert_with(|| (pattern.rule, unambiguously(&pattern.rule)));
     let mut place = zoom_in_words(canvas.cell_size(&view.viewport));
     if let Some((x, y)) = pointer.hovered {
         let x = i128::from(x) - i128::from(view.origin.0);

@@ -52,10 +52,9 @@ fn items_of(menu: Menu, settings: &Settings, controls: &Controls) -> Vec<Item> {
         if controls.is_enabled(&actions::LAST_FILES) {
             items.push(Item::Action(&actions::LAST_FILES));
         }
-        if !controls.keymap.system.is_browser {
-            items.extend(quit);
-        }
+        items.extend(quit);
     }
+    items.retain(|item| !matches!(item, Item::Action(action) if !action.exists_on(&controls.keymap.system)));
     items
 }
 

@@ -11,7 +11,7 @@ use crate::app::overlay::controls::Controls;
 use crate::app::overlay::widgets::{CONTROL_HEIGHT, named};
 use crate::text::printable_path;
 
-const WIDTHS: (f32, f32) = (76.0, 150.0);
+const WIDTHS: (f32, f32) = (88.0, 150.0);
 const GAP: f32 = 2.0;
 
 pub(super) fn show(
@@ -27,11 +27,14 @@ pub(super) fn show(
     let row = egui::ScrollArea::horizontal()
         .max_width(room)
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+    let titles: Vec<_> = documents.iter_many(&tabs.open).map(|(_, document, _)| document.title()).collect();
     ui.style_mut().always_scroll_the_only_direction = true;
     row.show(ui, |ui| {
         let first_edge = ui.cursor().left();
         for (position, (entity, document, is_shown)) in documents.iter_many(&tabs.open).enumerate() {
-            let response = tab(ui, entity, document, is_shown, width, &mut controls);
+            let has_namesake = titles.iter().filter(|&title| *title == titles[position]).count() > 1;
+            let number = has_namesake.then(|| tabs.number_of(entity));
+            let response = tab(ui, entity, document, number, is_shown, width, &mut controls);
             if is_shown && *scrolled_to != Some((entity, room)) {
                 *scrolled_to = Some((entity, room));
                 response.scroll_to_me(None);
@@ -53,17 +56,20 @@ fn tab(
     ui: &mut Ui,
     entity: Entity,
     document: &Document,
+    number: Option<u32>,
     is_shown: bool,
     width: f32,
     controls: &mut Controls,
 ) -> Response {
-    let title = document.title();
+    let name = document.title();
+    let number = number.map(|number| format!(" {number}")).unwrap_or_default();
+    let title = format!("{name}{number}");
     let (_, rect) = ui.allocate_space(vec2(width, CONTROL_HEIGHT));
     let id = egui::Id::new(("tab", entity));
     let response = named(ui.interact(rect, id, Sense::click_and_drag()), &format!("Tab {title}"), Some(is_shown));
     let cross = Rect::from_center_size(rect.right_center() - vec2(13.0, 0.0), egui::Vec2::splat(18.0));
     let closer = named(ui.interact(cross, id.with("close"), Sense::click()), &format!("Close {title}"), None);
-    paint(ui, &response, &closer, &title, is_shown, document.needs_saving());
+    paint(ui, &response, &closer, [&name, &number], is_shown, document.needs_saving());
 
     let closer = closer.on_hover_text(controls.tip(&actions::CLOSE_TAB, actions::CLOSE_TAB.name));
     if closer.clicked() || response.middle_clicked() {
@@ -82,7 +88,7 @@ fn tab(
     response.on_hover_text(document.path().map_or(title, printable_path))
 }
 
-fn paint(ui: &Ui, tab: &Response, closer: &Response, title: &str, is_shown: bool, is_unsaved: bool) {
+fn paint(ui: &Ui, tab: &Response, closer: &Response, [name, number]: [&str; 2], is_shown: bool, is_unsaved: bool) {
     let visuals = ui.visuals();
     let painter = ui.painter();
     let is_pointed_at = tab.contains_pointer() || tab.has_focus() || closer.has_focus();
@@ -91,9 +97,17 @@ fn paint(ui: &Ui, tab: &Response, closer: &Response, title: &str, is_shown: bool
         painter.rect_filled(tab.rect, state.corner_radius, state.weak_bg_fill);
     }
     let ink = if is_shown { visuals.strong_text_color() } else { visuals.weak_text_color() };
-    let room = tab.rect.width() - 34.0;
-    let text = WidgetText::from(title).into_galley(ui, Some(TextWrapMode::Truncate), room, TextStyle::Button);
-    painter.galley(tab.rect.left_center() + vec2(10.0, -text.size().y / 2.0), text, ink);
+    // The number is what tells the tab from its namesakes, so it is the name that gives way.
+    let has_mark = is_unsaved || is_shown || is_pointed_at;
+    let room = tab.rect.width() - if has_mark { 30.0 } else { 12.0 };
+    let laid_out = |text: &str, room| {
+        WidgetText::from(text).into_galley(ui, Some(TextWrapMode::Truncate), room, TextStyle::Button)
+    };
+    let number = laid_out(number, room);
+    let name = laid_out(name, room - number.size().x);
+    let corner = tab.rect.left_center() + vec2(8.0, -name.size().y / 2.0);
+    painter.galley(corner + vec2(name.size().x, 0.0), number, ink);
+    painter.galley(corner, name, ink);
     if is_unsaved && !is_pointed_at {
         painter.circle_filled(closer.rect.center(), 3.5, visuals.hyperlink_color);
     } else if is_shown || is_pointed_at {

@@ -13,6 +13,7 @@ use bevy_egui::egui::{self, Align2, FontId, Ui, vec2};
 use super::marks::explain;
 use super::part::show_part;
 use super::widgets::card;
+use crate::app::command::{InterfaceCommand, Sender};
 use crate::app::grid::Grid;
 use crate::app::panels::{Panel, Panels};
 use crate::app::tour::Tour;
@@ -57,10 +58,10 @@ fn full_card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 /// The generation, large enough for the back of a room.
-fn counter(InMut(ui): InMut<Ui>, grid: Res<Grid>) {
+fn counter(InMut(ui): InMut<Ui>, grid: Res<Grid>, mut sender: Sender) {
     let canvas = ui.available_rect_before_wrap();
     let size = (canvas.size().min_elem() / 80.0).round() * 8.0;
-    let area = egui::Area::new("counter".into()).fixed_pos(canvas.left_top() + vec2(16.0, 16.0)).interactable(false);
+    let area = egui::Area::new("counter".into()).fixed_pos(canvas.left_top() + vec2(16.0, 16.0));
     area.fade_in(false).show(ui.ctx(), |ui| {
         card(ui).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -68,9 +69,10 @@ fn counter(InMut(ui): InMut<Ui>, grid: Res<Grid>) {
             ui.label(egui::RichText::new("Generation").size(size / 3.5).weak());
             let generation = abbreviated(&grid.front.pattern.generation, 12);
             ui.label(egui::RichText::new(generation).font(FontId::monospace(size)).strong());
-            // Only for someone who reaches for the mouse, and so may be looking for the way out.
-            if ui.input(|input| input.pointer.time_since_last_movement() < 2.0) {
-                ui.small("Esc ends the presentation");
+            ui.add_space(4.0);
+            let way_out = egui::Button::new(egui::RichText::new("End the presentation").small().weak());
+            if ui.add(way_out.frame_when_inactive(false)).on_hover_text("Esc").clicked() {
+                sender.send(InterfaceCommand::Close(Panel::Presentation));
             }
         });
     });

@@ -52,7 +52,7 @@ fn notice(ui: &mut Ui, announcement: &Announcement, sender: &mut Sender) -> bool
         let (label, action) = match offer {
             Offer::Undo => ("Undo", actions::UNDO),
             Offer::ReopenTab => ("Reopen", actions::REOPEN_TAB),
-            Offer::OpenLastFiles => ("Reopen", actions::LAST_FILES),
+            Offer::ReopenLastTabs => ("Reopen", actions::LAST_FILES),
         };
         let is_taken = ui.button(label).clicked();
         if is_taken {

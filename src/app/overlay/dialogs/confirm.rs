@@ -10,7 +10,7 @@ use crate::app::command::{ChooseCommand, Command, Edit, LeaveCommand, RecoveryCo
 use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
 use crate::app::questions::Question;
-use crate::app::storage::recovery::Orphans;
+use crate::app::storage::desk::Orphans;
 use crate::editor::file::Hazard;
 use crate::format::Target;
 use crate::text::{counted, printable_name};
@@ -61,15 +61,21 @@ fn overwrite(ui: &mut Ui, target: &Target, hazard: &Hazard) -> Option<Command> {
 
 pub(super) fn recover(InMut(ui): InMut<Ui>, orphans: Res<Orphans>, mut dialog: Dialog) {
     ui.heading("Recover your work?");
-    ui.label("Lifelike ended with unsaved work on:");
-    for orphan in orphans.0.iter().take(MOST_LISTED) {
-        let name = orphan.title.as_ref().map_or("an untitled pattern".into(), |title| format!("“{title}”"));
-        ui.label(format!("•  {name}, {} ago", spelled(orphan.slot.age().unwrap_or_default())));
+    let is_in_question = orphans.is_in_question();
+    let tabs: Vec<_> = orphans.tabs.iter().filter(|tab| is_in_question(tab)).collect();
+    let has_unsaved_work = tabs.iter().any(|tab| tab.needs_saving());
+    ui.label(if has_unsaved_work { "Lifelike ended with unsaved work on:" } else { "Lifelike ended abruptly, with:" });
+    for tab in tabs.iter().take(MOST_LISTED) {
+        ui.label(format!("•  {}, {} ago", tab.name(), spelled(tab.age().unwrap_or_default())));
     }
-    if orphans.0.len() > MOST_LISTED {
-        ui.label(format!("•  and {} more", orphans.0.len() - MOST_LISTED));
+    if tabs.len() > MOST_LISTED {
+        ui.label(format!("•  and {} more", tabs.len() - MOST_LISTED));
     }
-    ui.weak("If you cancel, it will be offered again next time.");
+    ui.weak(if has_unsaved_work {
+        "If you cancel, it will be offered again next time."
+    } else {
+        "Nothing was unsaved."
+    });
     if let Some(text) = buttons(ui, &["Recover", "Discard"]) {
         dialog.answer(if text == "Discard" { RecoveryCommand::Discard } else { RecoveryCommand::Recover });
     }

@@ -2,11 +2,15 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::ResMut;
-use bevy_egui::egui::{Key, Response, Ui};
+use bevy_egui::egui::{Id, Key, Response, Ui};
 
 use crate::app::command::{Command, Sender};
-use crate::app::overlay::widgets::{focus_field, keep_focus_on_field, plain_button, primary_button, text_field};
+use crate::app::overlay::widgets::{
+    field_id, focus_field, keep_focus_on_field, plain_button, primary_button, text_field,
+};
 use crate::app::questions::{Asked, Questions};
+
+const MAIN_FIELD: &str = "Answer";
 
 /// The question on show, and the way to answer it.
 #[derive(SystemParam)]
@@ -47,7 +51,13 @@ impl<T> Draft<T> {
     }
 }
 
-/// A row of buttons that ends in Cancel. Enter presses the first, unless another has the keyboard.
+/// Call this before a dialog is laid out. A field gives the keyboard up on Enter, and afterwards nothing tells that it had it.
+pub(super) fn note_who_has_enter(ui: &Ui) {
+    let is_free = ui.memory(|memory| memory.focused()).is_none_or(|focused| focused == field_id(MAIN_FIELD));
+    ui.data_mut(|data| data.insert_temp(Id::new(MAIN_FIELD), is_free));
+}
+
+/// A row of buttons that ends in Cancel. Enter presses the first, unless the keyboard is elsewhere than in the main field.
 /// Gives the text of the one pressed.
 pub(super) fn buttons<'a>(ui: &mut Ui, texts: &[&'a str]) -> Option<&'a str> {
     let row = ui.horizontal_wrapped(|ui| {
@@ -62,7 +72,7 @@ pub(super) fn buttons<'a>(ui: &mut Ui, texts: &[&'a str]) -> Option<&'a str> {
             ui.close();
             return None;
         }
-        let enter_is_free = ui.memory(|memory| memory.focused().is_none()) || ui.ctx().text_edit_focused();
+        let enter_is_free = ui.data(|data| data.get_temp(Id::new(MAIN_FIELD))) == Some(true);
         if pressed.is_none() && enter_is_free && ui.input(|input| input.key_pressed(Key::Enter)) {
             pressed = texts.first().copied();
         }
@@ -73,10 +83,9 @@ pub(super) fn buttons<'a>(ui: &mut Ui, texts: &[&'a str]) -> Option<&'a str> {
 
 /// The dialog's one field, which keeps the keyboard. A suggestion in it starts out selected, to be typed over.
 pub(super) fn main_field(ui: &mut Ui, text: &mut String, hint: &str, is_new: bool) -> Response {
-    const LABEL: &str = "Answer";
     if is_new {
-        focus_field(ui, LABEL, text);
+        focus_field(ui, MAIN_FIELD, text);
     }
-    keep_focus_on_field(ui, LABEL);
-    text_field(ui, LABEL, text, hint)
+    keep_focus_on_field(ui, MAIN_FIELD);
+    text_field(ui, MAIN_FIELD, text, hint)
 }

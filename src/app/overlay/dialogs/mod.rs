@@ -12,13 +12,12 @@ use bevy::prelude::World;
 use bevy_egui::egui::{self, Ui};
 
 use super::part::show_part;
-use crate::app::command::{LeaveCommand, RecoveryCommand, Request};
+use crate::app::command::{LeaveCommand, Request};
 use crate::app::questions::{Question, Questions};
 
 pub(super) fn show(world: &mut World, ui: &mut Ui) {
     let Some(asked) = world.resource::<Questions>().first() else { return };
     let number = asked.number;
-    let is_recovery = matches!(asked.question, Question::Recover);
     let part: fn(&mut World, &mut Ui) = match asked.question {
         Question::Unsaved | Question::Overwrite(..) | Question::Shrink(_) => {
             |world, ui| show_part(world, ui, confirm::show)
@@ -39,6 +38,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
         ui.data_mut(|data| data.insert_temp(id, ()));
         ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
     }
+    layout::note_who_has_enter(ui);
     let screen = ui.ctx().content_rect();
     // Held by its top, so that its controls stay still when its height changes.
     let top = ((screen.height() - 440.0) / 2.0).max(8.0);
@@ -52,7 +52,6 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     let is_unanswered = world.resource::<Questions>().first().is_some_and(|asked| asked.number == number);
     if is_unanswered && modal.should_close() {
         world.resource_mut::<Questions>().close_first();
-        let command = if is_recovery { RecoveryCommand::Later.into() } else { LeaveCommand::Stay.into() };
-        world.write_message(Request { document: None, command });
+        world.write_message(Request { document: None, command: LeaveCommand::Stay.into() });
     }
 }

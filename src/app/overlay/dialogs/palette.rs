@@ -13,6 +13,7 @@ use crate::app::keymap::Keymap;
 use crate::app::overlay::side::SECTIONS;
 use crate::app::overlay::widgets::named;
 use crate::app::panels::{Destination, Section};
+use crate::app::platform::System;
 use crate::app::status::Status;
 use crate::app::storage::settings::{Preferences, Settings};
 use crate::editor::drawing::Mirroring;
@@ -57,11 +58,11 @@ impl Effect {
 }
 
 /// The entries that hold every word, with those that start with the query first.
-fn matching(query: &str, settings: &Settings) -> Vec<Suggestion> {
+fn matching(query: &str, settings: &Settings, system: &System) -> Vec<Suggestion> {
     let mut entries = Vec::new();
     let mut add =
         |name: String, keywords: &str, effect| entries.push(Suggestion { name, keywords: keywords.into(), effect });
-    for action in actions::ALL {
+    for action in actions::ALL.iter().filter(|action| action.exists_on(system)) {
         add(action.name.into(), &format!("{:?}", action.menu), Effect::Action(action));
     }
     for (section, title, keywords) in SECTIONS {
@@ -110,7 +111,7 @@ pub(super) fn show(
     if main_field(ui, query, "Type a command or a setting", is_new).changed() {
         *chosen = 0;
     }
-    let found = matching(query, &preferences.settings);
+    let found = matching(query, &preferences.settings, &keymap.system);
     if down {
         *chosen += 1;
     }
@@ -142,7 +143,10 @@ mod tests {
     #[test]
     fn words_in_any_order_find_a_command_or_a_setting() {
         let names = |query| {
-            super::matching(query, &super::Settings::default()).into_iter().map(|entry| entry.name).collect::<Vec<_>>()
+            super::matching(query, &super::Settings::default(), &Default::default())
+                .into_iter()
+                .map(|entry| entry.name)
+                .collect::<Vec<_>>()
         };
         assert_eq!(names("SELECTION fit"), ["Fit the selection"]);
         assert_eq!(names("run")[0], "Run or pause");

@@ -1,6 +1,6 @@
 //! The path field that stands in where the system has no file dialog, and the choice of a zip's entry.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bevy::prelude::{InMut, Local};
 use bevy_egui::egui::{self, Ui};
@@ -10,9 +10,7 @@ use crate::app::command::{ChooseCommand, OpenCommand};
 use crate::app::file_dialog::FilePurpose;
 use crate::app::overlay::widgets::error_label;
 use crate::app::questions::Question;
-use crate::disk::{self, check_destination};
-use crate::error::{Error, Result};
-use crate::format::Target;
+use crate::disk;
 use crate::text::{printable, printable_name};
 
 /// The path as it has been typed.
@@ -26,7 +24,12 @@ pub(super) struct TypedPath {
 pub(super) fn show(InMut(ui): InMut<Ui>, mut draft: Local<Draft<TypedPath>>, mut dialog: Dialog) {
     let asked = dialog.asked();
     let Question::Path { purpose, suggestion } = &asked.question else { return };
-    let fresh = || TypedPath { text: suggestion.display().to_string(), objection: None, may_replace: false };
+    let fresh = || {
+        // A name that the system's dialog let through comes here to be put right.
+        let objection =
+            purpose.extension().and_then(|_| purpose.check(suggestion).err()).map(|error| error.to_string());
+        TypedPath { text: suggestion.display().to_string(), objection, may_replace: false }
+    };
     let (typed, is_new) = draft.for_question(asked, fresh);
     ui.heading(purpose.title());
     let hint = if cfg!(target_family = "wasm") { "A name" } else { "A path" };
@@ -48,7 +51,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut draft: Local<Draft<TypedPath>>, mut
         return;
     }
     let path = purpose.completed(expanded(&typed.text));
-    if let Err(objection) = check(purpose, &path) {
+    if let Err(objection) = purpose.check(&path) {
         typed.objection = Some(objection.to_string());
     } else if purpose.writes() && disk::is_taken(&path) && disk::is_file(&path) && !typed.may_replace {
         typed.objection = Some("This file exists. Replace it?".into());
@@ -65,18 +68,6 @@ fn expanded(text: &str) -> PathBuf {
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => text.into(),
-    }
-}
-
-fn check(purpose: &FilePurpose, path: &Path) -> Result<()> {
-    match purpose {
-        _ if purpose.is_folder() && !path.is_dir() => Err(Error::invalid("There is no such folder.")),
-        _ if !purpose.is_folder() && !purpose.writes() && !path.is_file() => {
-            Err(Error::invalid("There is no such file."))
-        }
-        FilePurpose::Save => Target::new(path, None).and_then(|_| check_destination(path)),
-        _ if purpose.writes() => check_destination(path),
-        _ => Ok(()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::{InMut, Local, Query, Res};
 use bevy_egui::egui::Ui;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::layout::{Dialog, Draft, buttons, main_field};
 use crate::app::command::{Command, Edit, ViewCommand};
@@ -43,7 +43,7 @@ pub(super) fn show(
     let text = text.trim();
     let answer: Result<Command> = match asked.question {
         _ if text.is_empty() => Err(Error::invalid("")),
-        Question::Generation => generation(text, &document.pattern().generation).map(|goal| Edit::GoTo(goal).into()),
+        Question::Generation => generation(text, document).map(|goal| Edit::GoTo(goal).into()),
         Question::Coordinates => coordinates(text).map(|cell| ViewCommand::CentreOn(cell).into()),
         Question::TileGap => match text.parse() {
             Ok(gap) => Ok(Edit::Tile { gap }.into()),
@@ -63,13 +63,16 @@ pub(super) fn show(
     }
 }
 
-fn generation(text: &str, now: &BigUint) -> Result<BigUint> {
-    let count = parse_count(text.trim_start_matches(['+', '-']))?;
-    Ok(match text.chars().next() {
+fn generation(text: &str, document: &Document) -> Result<BigUint> {
+    let count = BigInt::from(parse_count(text.trim_start_matches(['+', '-']))?);
+    let now = BigInt::from(document.pattern().generation.clone());
+    let goal = match text.chars().next() {
         Some('+') => now + count,
-        Some('-') => now - count.min(now.clone()),
+        Some('-') => now - count,
         _ => count,
-    })
+    };
+    document.check_within_timeline(&goal)?;
+    Ok(goal.into_parts().1)
 }
 
 fn coordinates(text: &str) -> Result<Position> {

@@ -18,7 +18,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, preferences: Res<Preferences>, mut cont
     }
     row(ui, "Interface", |ui| {
         controls.icon(ui, &actions::SMALLER, icons::MINUS);
-        let percent = format!("{:.0}%", 100.0 * preferences.settings.interface_scale);
+        let percent = format!("{:.0}%", 100.0 * ui.ctx().zoom_factor());
         fixed(ui, vec2(40.0, 24.0), Layout::top_down(Align::Center).with_main_justify(true), |ui| ui.label(percent));
         controls.icon(ui, &actions::LARGER, icons::PLUS);
     });

@@ -14,6 +14,7 @@ use crate::app::overlay::part::show_part;
 use crate::app::overlay::thumbnails::Thumbnails;
 use crate::app::overlay::widgets::{focus_field, named, picker, text_field};
 use crate::app::panels::{Destination, Panels};
+use crate::app::platform::System;
 use crate::app::storage::settings::Preferences;
 use crate::app::view::Framing;
 use crate::editor::{Opening, Origin};
@@ -37,6 +38,7 @@ fn search_row(
     mut query: ResMut<PatternQuery>,
     panels: Res<Panels>,
     preferences: Res<Preferences>,
+    system: Res<System>,
     mut golly_folders: Local<Option<Vec<PathBuf>>>,
     mut sender: Sender,
 ) {
@@ -63,7 +65,7 @@ fn search_row(
                 let text = title(&shelf);
                 ui.selectable_value(&mut query.shelf, shelf, text).on_hover_text(printable_path(folder));
             }
-            if ui.selectable_label(false, "Add a folder…").clicked() {
+            if !system.is_browser && ui.selectable_label(false, "Add a folder…").clicked() {
                 sender.send(ChooseCommand::Ask(FilePurpose::PatternFolder));
             }
             if let Shelf::Folder(folder) = query.shelf.clone()

@@ -1,14 +1,18 @@
-//! The side panel: the library, and the settings in their folds.
+//! The side panel: the library, the settings in their folds, and what the commands of analysis bring up.
 
 mod appearance;
+mod arrangements;
+mod census;
 mod engine;
 mod folders;
+mod identity;
 mod library;
 mod neighbourhood;
 pub(super) mod objection;
 mod population;
 mod ranges;
-pub(super) mod rule;
+mod rule;
+mod search;
 pub(super) mod shelf;
 mod soup;
 mod universe;
@@ -53,18 +57,29 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     };
     panel.frame(frame).resizable(false).show(ui, |ui| {
         show_part(world, ui, header);
-        match world.resource::<Panels>().page {
-            Page::Patterns => library::show(world, ui),
-            Page::Settings => {
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sections(world, ui));
-            }
-        }
+        let page = world.resource::<Panels>().page;
+        let contents: fn(&mut World, &mut Ui) = match page {
+            Page::Patterns => return library::show(world, ui),
+            Page::Settings => sections,
+            Page::Identity => |world, ui| show_part(world, ui, identity::show),
+            Page::Census => |world, ui| show_part(world, ui, census::objects),
+            Page::Copies => |world, ui| show_part(world, ui, census::copies),
+            Page::Search => |world, ui| show_part(world, ui, search::show),
+            Page::Arrangements => |world, ui| show_part(world, ui, arrangements::show),
+        };
+        egui::ScrollArea::vertical().id_salt(page.title()).auto_shrink(false).show(ui, |ui| {
+            // The scroll bar has room of its own, so that nothing moves when it comes.
+            let widest = if is_narrow(ui) { 360.0 } else { WIDTH - 30.0 };
+            ui.set_width(ui.clip_rect().width().min(ui.available_width()).min(widest));
+            contents(world, ui);
+        });
     });
 }
 
 fn header(InMut(ui): InMut<Ui>, panels: Res<Panels>, mut controls: Controls) {
     ui.horizontal(|ui| {
-        for (page, title) in [(Page::Patterns, "Patterns"), (Page::Settings, "Settings")] {
+        for page in [Page::Patterns, Page::Settings].into_iter().chain(panels.visitor) {
+            let title = page.title();
             let is_shown = panels.page == page;
             let tab = named(ui.selectable_label(is_shown, title), &format!("{title} page"), Some(is_shown));
             if tab.clicked() {
@@ -84,9 +99,6 @@ fn header(InMut(ui): InMut<Ui>, panels: Res<Panels>, mut controls: Controls) {
 }
 
 fn sections(world: &mut World, ui: &mut Ui) {
-    // The scroll bar has room of its own, so that nothing moves when it comes.
-    let widest = if is_narrow(ui) { 360.0 } else { WIDTH - 30.0 };
-    ui.set_width(ui.clip_rect().width().min(ui.available_width()).min(widest));
     let wanted = match world.resource::<Panels>().wanted {
         Some(Destination::RuleText) => Some(Destination::Section(Section::Rule)),
         other => other,

@@ -17,6 +17,9 @@ const PICTURE_SIDE: f32 = 96.0;
 #[derive(Default)]
 pub(super) struct Sliders {
     draft: Option<(Subject, RangeSettings)>,
+    /// The rule that changes of range and shape have led to, and the settings before them. Each such change starts from
+    /// those, so that rounding does not add up and going back gives the same rule.
+    unscaled: Option<(Rule, RangeSettings)>,
     picture: Option<(Rule, Color32, TextureHandle)>,
 }
 
@@ -47,23 +50,20 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut sliders: L
     };
 
     let outline = (settings.range, settings.shape);
-    let most_before = settings.most_neighbours();
     row(ui, "Shape", |ui| shape_picker(ui, &mut settings.shape));
     let longest = settings.shape.longest_range();
     settings.range = settings.range.min(longest);
     slider(ui, "Range", &mut settings.range, 1..=longest, true);
+    sliders.unscaled.take_if(|(scaled, _)| *scaled != rule);
+    let unscaled = sliders.unscaled.as_ref().map_or(&present, |(_, unscaled)| unscaled).clone();
+    if outline != (settings.range, settings.shape) {
+        settings = unscaled.scaled_to(settings.range, settings.shape);
+    }
     let most = settings.most_neighbours();
     for (titles, span) in
         [(["Birth from", "Birth to"], &mut settings.birth), (["Stay from", "Stay to"], &mut settings.survival)]
     {
         let (mut low, mut high) = span.clone().into_inner();
-        // The spans keep their share of the neighbourhood, so that the rule keeps its character.
-        if outline != (settings.range, settings.shape) {
-            let scaled =
-                |count: u32| (f64::from(count) * f64::from(most) / f64::from(most_before.max(1))).round() as u32;
-            low = scaled(low).max(low.min(1));
-            high = scaled(high).max(low);
-        }
         let low_before = low;
         slider(ui, titles[0], &mut low, 0..=most, false);
         if low != low_before {
@@ -81,7 +81,10 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut sliders: L
     if is_editing {
         sliders.draft = Some((rules.subject(), settings));
     } else if settings != present {
-        rules.try_rule(Section::Rule, rule.with_range_settings(&settings));
+        let wanted = rule.with_range_settings(&settings);
+        let is_only_scaled = settings == unscaled.scaled_to(settings.range, settings.shape);
+        sliders.unscaled = wanted.clone().ok().filter(|_| is_only_scaled).map(|wanted| (wanted, unscaled));
+        rules.try_rule(Section::Rule, wanted);
     }
 }
 

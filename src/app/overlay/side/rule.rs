@@ -96,7 +96,7 @@ pub(super) fn counts(InMut(ui): InMut<Ui>, tour: Res<State<Tour>>, mut rules: Ru
 }
 
 /// Takes all of `part` out of the table if it is all there, and otherwise puts all of it in.
-pub(in crate::app::overlay) fn toggled(table: Table, part: Table) -> Table {
+pub(super) fn toggled(table: Table, part: Table) -> Table {
     if table & part == part { table & !part } else { table | part }
 }
 

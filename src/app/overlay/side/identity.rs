@@ -1,14 +1,16 @@
-//! The window that says what a pattern is.
+//! The page that says what a pattern is.
 
 use bevy::prelude::{Entity, InMut, Local};
-use bevy_egui::egui::{self, Align2, Color32, Rect, Sense, Ui, Vec2, ecolor::Hsva, vec2};
+use bevy_egui::egui::{self, Color32, Rect, Sense, Ui, Vec2, ecolor::Hsva, vec2};
 
 use crate::analysis::identify::Finding;
 use crate::analysis::period_map::PeriodMap;
-use crate::app::command::{AnalysisCommand, ClipboardCommand, Sender, TabCommand};
+use crate::app::actions;
+use crate::app::command::{ClipboardCommand, Sender, TabCommand};
 use crate::app::findings::Findings;
+use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
-use crate::app::overlay::widgets::{named, row, scrolling, window};
+use crate::app::overlay::widgets::{named, row};
 use crate::text::{abbreviated, grouped};
 
 const MAP_ROOM: Vec2 = vec2(200.0, 150.0);
@@ -20,41 +22,36 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     shown: Shown<(Entity, &Findings)>,
     mut kept_map: Local<KeptMap>,
-    mut sender: Sender,
+    mut controls: Controls,
 ) {
     let (entity, findings) = *shown;
     let Some(identity) = &findings.identity else {
         *kept_map = None;
+        ui.weak("Says what the selection is, or the whole pattern.");
+        controls.button(ui, &actions::IDENTIFY, "Identify it");
         return;
     };
     let finding = &identity.finding;
-    let is_closed = window(ui, "Identify", Align2::RIGHT_TOP, 320.0, |ui, height| {
-        let subject = if identity.part.is_some() { "The selection" } else { "The whole pattern" };
-        ui.weak(format!("{subject}, from generation {}", abbreviated(&identity.generation, 12)));
-        ui.heading(finding.headline());
-        scrolling(height - 50.0).show(ui, |ui| {
-            details(ui, finding, &mut sender);
-            if let (Some(min), Some(max)) = (finding.min_rule, finding.max_rule) {
-                row(ui, "Try it in", |ui| {
-                    for (title, rule) in [("Minimum rule", min), ("Maximum rule", max)] {
-                        let button = named(ui.button(title), &format!("Try the {}", title.to_lowercase()), None);
-                        if button.on_hover_text(format!("Run a copy in {rule}, in a new tab")).clicked() {
-                            sender.send(TabCommand::TryRule(rule));
-                        }
-                    }
-                });
-            }
-            if let Some(map) = &finding.period_map {
-                let subject = (entity, identity.revision, identity.part);
-                kept_map.take_if(|(mapped, _)| *mapped != subject);
-                let load = || ui.ctx().load_texture("periods", map_image(map), egui::TextureOptions::NEAREST);
-                let (_, texture) = kept_map.get_or_insert_with(|| (subject, load()));
-                row(ui, "Periods", |ui| ui.vertical(|ui| period_map(ui, map, texture)));
+    let subject = if identity.part.is_some() { "The selection" } else { "The whole pattern" };
+    ui.weak(format!("{subject}, from generation {}", abbreviated(&identity.generation, 12)));
+    ui.heading(finding.headline());
+    details(ui, finding, &mut controls.sender);
+    if let (Some(min), Some(max)) = (finding.min_rule, finding.max_rule) {
+        row(ui, "Try rule", |ui| {
+            for (title, rule) in [("Minimum", min), ("Maximum", max)] {
+                let button = named(ui.button(title), &format!("Try the {} rule", title.to_lowercase()), None);
+                if button.on_hover_text(format!("Run a copy in {rule}, in a new tab")).clicked() {
+                    controls.send(TabCommand::TryRule(rule, identity.part));
+                }
             }
         });
-    });
-    if is_closed {
-        sender.send(AnalysisCommand::CloseIdentity);
+    }
+    if let Some(map) = &finding.period_map {
+        let subject = (entity, identity.revision, identity.part);
+        kept_map.take_if(|(mapped, _)| *mapped != subject);
+        let load = || ui.ctx().load_texture("periods", map_image(map), egui::TextureOptions::NEAREST);
+        let (_, texture) = kept_map.get_or_insert_with(|| (subject, load()));
+        row(ui, "Periods", |ui| ui.vertical(|ui| period_map(ui, map, texture)));
     }
 }
 

@@ -3,11 +3,10 @@
 use bevy::prelude::{InMut, Local};
 use bevy_egui::egui::{self, Align2, Rect, Sense, Ui, vec2};
 
-use crate::app::command::InterfaceCommand;
-use crate::app::overlay::side::objection::RuleControls;
-use crate::app::overlay::side::rule::toggled;
-use crate::app::overlay::widgets::{error_label, named, scrolling, window};
-use crate::app::panels::{Panel, Section};
+use super::objection::RuleControls;
+use super::rule::toggled;
+use crate::app::overlay::widgets::{error_label, named};
+use crate::app::panels::Section;
 use crate::rule::hensel::{Class, classes_with, picture_of};
 use crate::rule::table::square;
 use crate::rule::{CENTRE, LifeLike, Table};
@@ -17,36 +16,31 @@ const DOT: f32 = 7.0;
 /// `centre` says whether births or survivals are on show.
 pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut centre: Local<usize>) {
     let rule = rules.rule();
-    let is_closed = window(ui, "Arrangements", Align2::LEFT_TOP, 450.0, |ui, height| {
-        let Some(before) = rule.life_like().filter(|rule| rule.is_isotropic()) else {
-            ui.label("These pictures are for rules on all eight neighbours that treat every direction alike.");
-            return;
-        };
-        ui.horizontal(|ui| {
-            ui.selectable_value(&mut *centre, 0, "Birth");
-            ui.selectable_value(&mut *centre, CENTRE, "Survival");
-            ui.add(egui::Label::new(egui::RichText::new(rule.to_string()).weak()).truncate());
-        });
-        ui.weak("A picture stands for its rotations and reflections too. Click to switch it.");
-        let mut table = before.table;
-        scrolling(height - 80.0).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
-            for count in 0..=8 {
-                ui.horizontal_wrapped(|ui| {
-                    ui.add_sized([14.0, 40.0], egui::Label::new(count.to_string()));
-                    for class in classes_with(count) {
-                        picture(ui, class, *centre, &mut table);
-                    }
-                });
-            }
-        });
-        error_label(ui, rules.objection(Section::Neighbourhood));
-        if table != before.table {
-            rules.try_rule(Section::Neighbourhood, LifeLike { table, ..before }.on_grid(rule.topology));
+    let Some(before) = rule.life_like().filter(|rule| rule.is_isotropic()) else {
+        ui.label("These pictures are for rules on all eight neighbours that treat every direction alike.");
+        return;
+    };
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut *centre, 0, "Birth");
+        ui.selectable_value(&mut *centre, CENTRE, "Survival");
+        ui.add(egui::Label::new(egui::RichText::new(rule.to_string()).weak()).truncate());
+    });
+    ui.weak("A picture stands for its rotations and reflections too. Click to switch it.");
+    let mut table = before.table;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for count in 0..=8 {
+            ui.horizontal_wrapped(|ui| {
+                ui.add_sized([14.0, 40.0], egui::Label::new(count.to_string()));
+                for class in classes_with(count) {
+                    picture(ui, class, *centre, &mut table);
+                }
+            });
         }
     });
-    if is_closed {
-        rules.controls.send(InterfaceCommand::Close(Panel::Arrangements));
+    error_label(ui, rules.objection(Section::Neighbourhood));
+    if table != before.table {
+        rules.try_rule(Section::Neighbourhood, LifeLike { table, ..before }.on_grid(rule.topology));
     }
 }
 

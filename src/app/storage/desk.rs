@@ -1,0 +1,237 @@
+//! The desk: a window's tabs in their order, how each is seen and run, and the tools and panels that are out.
+//!
+//! It is a small file that names the tabs' recovery files, so that moving a view rewrites no cells.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Folders;
+use super::recovery::{self, Backup, Stored};
+use super::settings::storable;
+use super::slot::{KeptFile, Slot};
+use crate::app::apply::SoupRecipe;
+use crate::app::document::{Active, Document, Tabs};
+use crate::app::panels::{Panel, Panels};
+use crate::app::tools::Tools;
+use crate::app::view::{StoredView, View};
+use crate::disk;
+use crate::editor::pace::Speed;
+use crate::editor::{Opening, Origin};
+use crate::engine::EngineKind;
+use crate::error::{Error, Result};
+use crate::geometry::Position;
+use crate::start::Start;
+use crate::text::{counted, printable_name};
+
+const VERSION: u32 = 1;
+
+/// The file's JSON.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::app) struct Desk {
+    version: u32,
+    /// Otherwise the program crashed or was killed.
+    has_quit: bool,
+    /// Whether it has only the soup that a first screen shows. Such a desk does not push a real one out.
+    is_bare: bool,
+    tabs: Vec<Tab>,
+    pub tools: Tools,
+    pub panels: Panels,
+    /// Size, density and seed.
+    pub soup: ((u32, u32), f64, u64),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Tab {
+    /// There is none if the user has chosen not to save its changes. Then it comes back as its file.
+    recovery_file: Option<String>,
+    path: Option<PathBuf>,
+    state: TabState,
+}
+
+/// What a tab has besides its document.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(in crate::app) struct TabState {
+    pub number: u32,
+    pub is_shown: bool,
+    pub is_running: bool,
+    pub view: StoredView,
+    pub speed: Speed,
+    pub step: u128,
+    pub engine: EngineKind,
+    pub selection: Option<[Position; 2]>,
+}
+
+/// This window's desk.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(in crate::app) struct DeskFile(KeptFile<Desk>);
+
+/// What the desk is read from.
+#[derive(SystemParam)]
+pub(super) struct Furniture<'w, 's> {
+    tabs: Res<'w, Tabs>,
+    documents: Query<'w, 's, (&'static Document, &'static View, &'static Backup, Has<Active>)>,
+    tools: Res<'w, Tools>,
+    panels: Res<'w, Panels>,
+    recipe: Res<'w, SoupRecipe>,
+}
+
+impl Furniture<'_, '_> {
+    pub fn desk(&self, has_quit: bool) -> Desk {
+        let tab = |&entity: &Entity| {
+            let (document, view, backup, is_shown) = self.documents.get(entity).ok()?;
+            let state = TabState {
+                number: self.tabs.number_of(entity),
+                is_shown,
+                is_running: document.is_running(),
+                view: view.stored(),
+                speed: document.pace.speed,
+                step: document.pace.step_size().try_into().unwrap_or(1),
+                engine: document.options().engine,
+                selection: document.selection().map(|area| [area.corner(), (area.right, area.bottom)]),
+            };
+            Some(Tab { recovery_file: backup.name(), path: document.path().and_then(storable), state })
+        };
+        let is_bare = |document: &Document| document.is_untouched_scratch() && document.origin() == Origin::Soup;
+        let mut panels = self.panels.clone();
+        // A browser goes to full screen only when it is asked by a click or a key.
+        panels.set(Panel::FullScreen, false);
+        Desk {
+            version: VERSION,
+            has_quit,
+            is_bare: self.documents.iter_many(&self.tabs.open).all(|(document, ..)| is_bare(document)),
+            tabs: self.tabs.open.iter().filter_map(tab).collect(),
+            tools: self.tools.clone(),
+            panels,
+            soup: (self.recipe.size, self.recipe.density, self.recipe.seed),
+        }
+    }
+}
+
+/// A tab of an earlier copy. It has a recovery file, a path, or both.
+pub(in crate::app) struct Orphan {
+    recovery: Option<(Slot, Result<Stored>)>,
+    path: Option<PathBuf>,
+    pub state: Option<TabState>,
+}
+
+impl Orphan {
+    fn stored(&self) -> Option<&Stored> {
+        self.recovery.as_ref()?.1.as_ref().ok()
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.recovery.is_some() && self.stored().is_none()
+    }
+
+    pub fn needs_saving(&self) -> bool {
+        self.is_damaged() || self.stored().is_some_and(Stored::needs_saving)
+    }
+
+    pub fn is_scratch(&self) -> bool {
+        self.stored().is_some_and(Stored::is_scratch)
+    }
+
+    pub fn is_of(&self, start: &Start) -> bool {
+        start.soup.is_none() && self.stored().is_some_and(|stored| stored.is_of(start.path.as_deref(), &start.pattern))
+    }
+
+    pub fn name(&self) -> String {
+        let title = self.stored().and_then(Stored::title).or_else(|| self.path.as_deref().map(printable_name));
+        title.map_or("an untitled pattern".into(), |title| format!("“{title}”"))
+    }
+
+    pub fn age(&self) -> Option<Duration> {
+        self.recovery.as_ref()?.0.age()
+    }
+
+    /// The document, and the recovery file that it goes on with. `open` reads a file anew.
+    pub fn read(self, open: impl Fn(&Path) -> Result<Opening>) -> Result<(Opening, Option<Slot>)> {
+        let Some((slot, stored)) = self.recovery else { return Ok((open(&self.path.unwrap_or_default())?, None)) };
+        let stored = stored?;
+        let opening = match stored.newer_file().and_then(|path| open(&path).ok()) {
+            Some(opening) => opening,
+            None => stored.opening().map_err(|error: Error| error.in_file(&slot.file))?,
+        };
+        Ok((opening, Some(slot)))
+    }
+
+    pub fn discard(self) {
+        if let Some((slot, _)) = self.recovery {
+            slot.discard();
+        }
+    }
+}
+
+/// Newest first, and without those of a later version.
+fn left_in<T: DeserializeOwned>(folder: &Path, version: u32) -> std::io::Result<Vec<(Slot, Result<T>)>> {
+    let with_contents = |slot: Slot| slot.read(version).map(|contents| (slot, contents));
+    Ok(Slot::all_left_in(folder)?.into_iter().filter_map(with_contents).collect())
+}
+
+/// What earlier copies left behind: the last desk, and whatever older ones hold that may be nowhere else.
+#[derive(Resource, Default)]
+pub(in crate::app) struct Orphans {
+    pub desk: Option<(Slot, Desk)>,
+    /// From left to right.
+    pub tabs: Vec<Orphan>,
+}
+
+impl Orphans {
+    /// `own_desk` counts as the last, if it is there. `last_files` are all that settings 1 knew of a desk.
+    pub fn find(folders: &Folders, own_desk: Option<&str>, last_files: Vec<PathBuf>) -> std::io::Result<Self> {
+        let mut found = Self::default();
+        let mut files = left_in::<Stored>(&folders.recovery(), recovery::VERSION)?;
+        let mut desks = left_in::<Desk>(&folders.desks(), VERSION)?;
+        desks.sort_by_key(|(slot, desk)| {
+            (Some(slot.name().as_str()) != own_desk, desk.as_ref().is_ok_and(|desk| desk.is_bare))
+        });
+        for (slot, desk) in desks {
+            for tab in desk.iter().flat_map(|desk| &desk.tabs) {
+                let index = files.iter().position(|(file, _)| Some(file.name()) == tab.recovery_file);
+                let recovery = index.map(|index| files.remove(index));
+                let path = tab.path.clone().filter(|path| disk::is_file(path));
+                let is_last_desk = found.desk.is_none();
+                let state = TabState { is_shown: is_last_desk && tab.state.is_shown, ..tab.state.clone() };
+                let orphan = Orphan { recovery, path, state: Some(state) };
+                let is_needed = orphan.is_damaged() || orphan.stored().is_some_and(Stored::is_irreplaceable);
+                if is_needed || (is_last_desk && (orphan.recovery.is_some() || orphan.path.is_some())) {
+                    found.tabs.push(orphan);
+                } else {
+                    orphan.discard();
+                }
+            }
+            match desk {
+                Ok(desk) if found.desk.is_none() => found.desk = Some((slot, desk)),
+                _ => slot.discard(),
+            }
+        }
+        let loose = files.into_iter().rev().map(|file| Orphan { recovery: Some(file), path: None, state: None });
+        let last_files = last_files.into_iter().filter(|path| disk::is_file(path));
+        found.tabs.extend(last_files.map(|path| Orphan { recovery: None, path: Some(path), state: None }).chain(loose));
+        Ok(found)
+    }
+
+    pub fn ended_abruptly(&self) -> bool {
+        self.desk.as_ref().is_some_and(|(_, desk)| !desk.has_quit)
+    }
+
+    /// Whether a question about recovery is about a tab: those with unsaved work, or else all.
+    pub fn is_in_question(&self) -> impl Fn(&Orphan) -> bool + use<> {
+        let has_unsaved_work = self.tabs.iter().any(Orphan::needs_saving);
+        move |tab| tab.needs_saving() || !has_unsaved_work
+    }
+
+    /// A few words that name the tabs.
+    pub fn summary(&self) -> String {
+        match self.tabs.as_slice() {
+            [only] => only.name(),
+            [first, second] => format!("{} and {}", first.name(), second.name()),
+            all => counted(all.len(), "tab"),
+        }
+    }
+}
