@@ -36,6 +36,10 @@ pub(crate) enum Remedy {
     GiveOneRuleForAll,
     ChooseEntry,
     ChooseNoEntry,
+    /// The pattern can be had without what its script does to the cells.
+    SkipScript,
+    /// The save can go ahead if the user agrees to the loss.
+    AcceptLoss,
     GiveCensus,
     GiveUnfilteredCensus,
 }

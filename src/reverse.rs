@@ -16,6 +16,7 @@ impl Pattern {
             let cause = "only a Margolus rule whose 16 numbers all differ does, and not between walls (:P)";
             return Err(Error::unsupported(format!("{} does not run backwards: {cause}", self.rule)));
         };
+        self.refuse_pastes("the pattern does not run backwards")?;
         Ok(Self { generation: u8::from(!self.is_odd()).into(), ..Self::new(self.cells.clone(), rule) })
     }
 
@@ -24,13 +25,16 @@ impl Pattern {
     /// Generations are never negative, and the cut into blocks follows their parity. So before generation 0 the cells
     /// go on back, and the count only says whether the generation is odd.
     pub(crate) fn earlier(&self, generations: &BigUint, options: Options, cancel: &AtomicBool) -> Result<Self> {
-        let mut universe = Universe::with_options(self.reversed()?, options)?;
-        universe.advance_or_cancel(generations.clone(), cancel)?;
         let generation = if *generations <= self.generation {
             &self.generation - generations
         } else {
             u8::from(generations.bit(0) != self.is_odd()).into()
         };
-        Ok(Self { cells: universe.pattern().cells, generation, ..self.clone() })
+        let earlier = Self { generation, ..self.clone() };
+        // A paste on the way cannot be undone.
+        earlier.refuse_pastes("the pattern does not run backwards")?;
+        let mut universe = Universe::with_options(self.reversed()?, options)?;
+        universe.advance_or_cancel(generations.clone(), cancel)?;
+        Ok(Self { cells: universe.pattern().cells, ..earlier })
     }
 }

@@ -1,18 +1,21 @@
 //! A pattern in motion.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
 use crate::engine::{self, Control, Engine, Options};
 use crate::error::Result;
+use crate::format::viewer::Pastes;
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
 use crate::quantity::check_advance;
 
 /// A pattern and the engine that advances it. It is `Send` and `Sync`, so it can be a resource of a Bevy game.
+///
+/// It makes the pastes that LifeViewer commands in the pattern's comments ask for, each on reaching its generation.
 ///
 /// ```
 /// use lifelike::{Pattern, Universe};
@@ -30,6 +33,8 @@ pub struct Universe {
     engine: Box<dyn Engine>,
     /// Loading waits for the first step, so that merely converting a pattern costs nothing.
     loaded: bool,
+    /// Read from the notes by the first step, too.
+    pastes: Option<Arc<Pastes>>,
     options: Options,
 }
 
@@ -43,7 +48,7 @@ impl Universe {
     pub fn with_options(mut pattern: Pattern, options: Options) -> Result<Self> {
         let engine = engine::create(pattern.rule, &options)?;
         let cells = std::mem::take(&mut pattern.cells).into();
-        Ok(Self { outline: pattern, cells, engine, loaded: false, options })
+        Ok(Self { outline: pattern, cells, engine, loaded: false, pastes: None, options })
     }
 
     /// Runs exactly this many generations. After an error the universe holds the last one that was finished.
@@ -88,6 +93,11 @@ impl Universe {
         if !has_same_cells || pattern.is_odd() != self.outline.is_odd() {
             self.loaded = false;
         }
+        if (&pattern.notes.comments, &pattern.notes.anchor)
+            != (&self.outline.notes.comments, &self.outline.notes.anchor)
+        {
+            self.pastes = None;
+        }
         self.outline = pattern;
         self.cells = cells.into();
         Ok(())
@@ -111,6 +121,48 @@ impl Universe {
         mut report: impl FnMut(&Self),
     ) -> Result<()> {
         check_advance(self.generation(), generations)?;
+        if *generations == BigUint::ZERO {
+            return Ok(());
+        }
+        let pastes = self.pastes(control)?;
+        let mut remaining = Cow::Borrowed(generations);
+        while let Some(wait) = pastes.wait_after(self.generation()).filter(|wait| *wait <= *remaining) {
+            let generation = self.generation() + &wait;
+            let due = pastes.due_at(&generation, control)?;
+            self.run_engine(&wait, control, |universe| {
+                // That generation is not finished until its pastes are made.
+                if *universe.generation() < generation {
+                    report(universe);
+                }
+            })?;
+            self.cells = due.made_on(self.engine.cells()).into();
+            self.loaded = false;
+            report(self);
+            if wait == *remaining {
+                return Ok(());
+            }
+            *remaining.to_mut() -= wait;
+            control.poll()?;
+        }
+        self.run_engine(&remaining, control, report)
+    }
+
+    /// Also makes any pastes of the first generation that were written into the comments after the file was opened.
+    fn pastes(&mut self, control: &Control) -> Result<Arc<Pastes>> {
+        let pastes = match &self.pastes {
+            Some(pastes) => pastes.clone(),
+            None => self.pastes.insert(self.outline.pastes()?.into()).clone(),
+        };
+        if !pastes.open_at(self.generation()) {
+            return Ok(pastes);
+        }
+        let mut pattern = self.pattern();
+        pattern.make_opening_pastes(control)?;
+        self.replace(pattern)?;
+        Ok(pastes)
+    }
+
+    fn run_engine(&mut self, generations: &BigUint, control: &Control, mut report: impl FnMut(&Self)) -> Result<()> {
         // Copied only if the engine needs more than one step, since a script may call this for every generation.
         let mut remaining = Cow::Borrowed(generations);
         while *remaining != BigUint::ZERO {

@@ -62,6 +62,7 @@ pub(crate) fn identify_within(
     options: Options,
     progress: &Progress,
 ) -> Result<Finding> {
+    pattern.refuse_pastes("the pattern cannot be identified yet")?;
     let start = without_marks(pattern);
     // One generation of a small pattern is over before another thread has woken.
     let options =

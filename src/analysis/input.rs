@@ -167,7 +167,7 @@ impl InputReader {
         if start.starts_with(b"PK\x03\x04") {
             return self.read_zip(&read_limited(bytes, &never)?);
         }
-        // UTF-16, which Windows PowerShell redirects output as, or UTF-32. Neither can be cut at a byte.
+        // UTF-16, which Windows PowerShell redirects output as, cannot be cut at a byte. Without its mark it is refused.
         if matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, ..] | [_, 0, ..]) {
             let text = decode(&read_limited(bytes, &never)?)?.into_owned();
             bytes = Box::new(std::io::Cursor::new(text));
@@ -205,6 +205,7 @@ impl InputReader {
 
     fn send(&mut self, opened: Opened) -> Result<()> {
         let pattern = without_marks(&opened.single()?.pattern);
+        pattern.refuse_pastes("the pattern has no place in a census")?;
         let first_rule = *self.first_rule.get_or_insert(pattern.rule);
         if pattern.rule != first_rule {
             let cause = format!("its rule is {}, and that of the first pattern is {first_rule}", pattern.rule);

@@ -95,9 +95,12 @@ impl Splitter {
                 continue;
             } else if apgcode::is_code(first_word) {
                 text = first_word.into();
+                names_rule = text.contains('/');
             } else if is_rle_header(&line) || is_rle_start(&line) {
                 names_rule |= line.contains("rule");
                 self.take_rle(&mut text, line, number)?;
+                // LifeViewer's commands usually follow the cells, and may add to them.
+                self.take_lines(&mut text, |line| line.contains("[["))?;
             } else if is_picture_row(&line) {
                 // With the comments of a .cells file before it, a picture may have empty rows.
                 let has_comments = text.contains('!');

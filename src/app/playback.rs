@@ -1,4 +1,5 @@
 //! Carries out the LifeViewer commands in a pattern's comments: its opening view, its pace, and its loop.
+//! Its pastes are made by the `Universe` that runs it.
 
 use bevy::prelude::*;
 
@@ -89,6 +90,11 @@ fn read_script(
         });
     }
     view.set_following(script.view.autofit);
+    let now = &document.pattern().generation;
+    let opening_generation = now + script.head_start(now);
+    if opening_generation > *now {
+        sender.send_to(entity, Edit::GoTo(opening_generation));
+    }
     if script.playback.autostart {
         sender.send_to(entity, Edit::RunFromOpening);
     }

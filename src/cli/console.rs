@@ -43,6 +43,8 @@ pub(super) fn tell_error(error: &Error) {
         Some(Remedy::GiveOneRuleForAll) => "; --rule runs them all in one",
         Some(Remedy::ChooseEntry) => "\npick one with --entry",
         Some(Remedy::ChooseNoEntry) => "; --entry picks a file from a zip",
+        Some(Remedy::SkipScript) => "; --no-script gives the bare cells",
+        Some(Remedy::AcceptLoss) => ", or give --lossy",
         Some(Remedy::GiveCensus) => "; `lifelike census --json` prints that",
         Some(Remedy::GiveUnfilteredCensus) => "; print it without --kind and --period",
     };

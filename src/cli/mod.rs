@@ -145,7 +145,10 @@ fn term(mut arguments: TermArguments) -> Result<()> {
     if !arguments.start.names_cells() {
         arguments.start.preset.get_or_insert(Preset::Classic);
     }
-    let start = arguments.start.resolve()?;
+    let mut start = arguments.start.resolve()?;
+    let mut universe = crate::Universe::with_options(start.pattern.clone(), arguments.engine.options())?;
+    universe.advance(arguments.start.head_start(&start.pattern))?;
+    start.pattern = universe.pattern();
     let mut pace = start.pace();
     if let Some(generations) = arguments.generations {
         pace.stop_at = Some(&start.pattern.generation + generations);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{console, interrupt};
+use super::{console, interrupt, names};
 use crate::disk;
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Target};
@@ -10,6 +10,24 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::start::Start;
 use crate::text::printable_path;
+
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct FormatArguments {
+    /// The format of the output, whatever its extension
+    #[arg(long, value_name = "NAME", value_parser = names::format(), ignore_case = true, requires = "output")]
+    format: Option<Format>,
+    /// Write .cells or .lif even though the rule is then lost
+    #[arg(long, requires = "output")]
+    lossy: bool,
+}
+
+impl FormatArguments {
+    /// The format for standard output, unless it would lose the rule unasked.
+    pub fn for_printing(self, pattern: &Pattern) -> Result<Format> {
+        let format = self.format.unwrap_or(Format::Rle);
+        if self.lossy { Ok(format) } else { format.check_keeps_run(pattern).map(|()| format) }
+    }
+}
 
 /// The file of `-o`.
 pub(super) struct PatternFile {
@@ -20,9 +38,16 @@ pub(super) struct PatternFile {
 
 impl PatternFile {
     /// Fails if the file could not be written.
-    pub fn new(path: &Path, format: Option<Format>) -> Result<Self> {
+    pub fn new(path: &Path, arguments: FormatArguments) -> Result<Self> {
         disk::check_destination(path)?;
-        Ok(Self { target: Target::new(path, format)?, left_behind: Vec::new() })
+        let mut target = Target::new(path, arguments.format)?;
+        target.accepts_loss = arguments.lossy;
+        Ok(Self { target, left_behind: Vec::new() })
+    }
+
+    /// Fails if the file would lose the rule unasked.
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
+        self.target.check(pattern)
     }
 
     pub fn path(&self) -> &Path {
@@ -45,6 +70,7 @@ impl PatternFile {
     }
 
     fn replace(&self, pattern: &Pattern) -> Result<()> {
+        self.check(pattern)?;
         if !self.left_behind.is_empty() {
             let copy = disk::keep_copy(self.path())?;
             console::warn(format_args!(
@@ -68,7 +94,8 @@ fn rescue(pattern: &Pattern, error: Error) -> Error {
 }
 
 /// Writes to standard output, until Ctrl+C.
-pub(super) fn print_pattern(pattern: &Pattern, format: Format) -> Result<()> {
+pub(super) fn print_pattern(pattern: &Pattern, arguments: FormatArguments) -> Result<()> {
+    let format = arguments.for_printing(pattern)?;
     let mut progress = Progress::default();
     progress.cancel = interrupt::flag()?;
     format::write(pattern, format, &mut std::io::stdout(), &progress)?.iter().for_each(console::warn);

@@ -22,9 +22,9 @@ pub(super) struct Arguments {
     /// A .png, .apng or .gif file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Advance so far before the first frame
-    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_count)]
-    generations: BigUint,
+    /// Advance so far before the first frame [default: 0]
+    #[arg(short, long, value_name = "N", value_parser = parse_count)]
+    generations: Option<BigUint>,
     /// [default: 1 for .png; otherwise one seamless loop, or 100 if the pattern does not repeat]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
@@ -49,9 +49,6 @@ pub(super) struct Arguments {
     /// Leave out the grid lines
     #[arg(long)]
     no_grid: bool,
-    /// Ignore the LifeViewer commands in the pattern's comments, which otherwise replace these defaults
-    #[arg(long)]
-    no_script: bool,
     #[command(flatten)]
     start: StartArguments,
     #[command(flatten)]
@@ -74,7 +71,7 @@ impl Arguments {
             colours: self.theme.unwrap_or(default_theme).colours(),
             grid_lines: !self.no_grid && script.view.grid.unwrap_or(default.grid_lines),
             effects: self.trails,
-            labels: !self.no_script,
+            labels: !self.start.no_script,
         }
     }
 }
@@ -84,13 +81,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         usage_error("-o and PATTERN name the same file");
     }
     let pattern = arguments.start.resolve()?.pattern;
-    let script = if arguments.no_script { ViewerScript::default() } else { pattern.viewer_script() };
+    let script = if arguments.start.no_script { ViewerScript::default() } else { pattern.viewer_script() };
     let mut export = Export::new(&arguments.output, arguments.style(&script))?;
-    export.follow(&script, script.elapsed(&(&pattern.generation + &arguments.generations)));
+    let generations = arguments.generations.clone().unwrap_or_else(|| script.head_start(&pattern.generation));
+    export.follow(&script, script.elapsed(&(&pattern.generation + &generations)));
     let options = arguments.engine.options();
     let mut universe = Universe::with_options(pattern, options)?;
     console::with_progress("rendering", |progress| {
-        universe.advance_or_cancel(arguments.generations.clone(), &progress.cancel)?;
+        universe.advance_or_cancel(generations, &progress.cancel)?;
         export.write(&universe.pattern(), options, progress)
     })
 }

@@ -10,13 +10,12 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::arguments::{EngineArguments, positive_count};
-use super::output::{self, PatternFile};
+use super::output::{self, FormatArguments, PatternFile};
 use super::start::StartArguments;
-use super::{console, interrupt, names, usage_error};
+use super::{console, interrupt, usage_error};
 use crate::disk::{self, check_destination, write_atomically};
 use crate::editor::chart::CSV_HEADER;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::Format;
 use crate::geometry::{Bounds, Rect};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
@@ -26,18 +25,17 @@ use crate::universe::Universe;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// How far to advance: 1000, 1_000, 1,000, 1e9, 10^9, 2^30 or 2**30
-    #[arg(short, long, value_name = "N", default_value = "0", value_parser = parse_count)]
-    generations: BigUint,
+    /// How far to advance: 1000, 1_000, 1,000, 1e9, 10^9, 2^30 or 2**30 [default: 0]
+    #[arg(short, long, value_name = "N", value_parser = parse_count)]
+    generations: Option<BigUint>,
     /// Run backwards so far first, under a reversible Margolus rule
     #[arg(long, value_name = "N", value_parser = positive_count)]
     back: Option<BigUint>,
     /// Save to a .rle, .mc, .cells or .lif file, perhaps with .gz; `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The format of the output, whatever its extension
-    #[arg(long, value_name = "NAME", value_parser = names::format(), ignore_case = true, requires = "output")]
-    format: Option<Format>,
+    #[command(flatten)]
+    format: FormatArguments,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -120,6 +118,13 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let (Some(output), Some(source)) = (&mut output, arguments.start.file()) {
         output.protect(source, &start);
     }
+    match &output {
+        Some(output) => output.check(&start.pattern)?,
+        None => arguments.format.for_printing(&start.pattern).map(drop)?,
+    }
+    // Converting a file keeps its generation, and the STARTFROM that goes with it.
+    let default = if arguments.output.is_some() { BigUint::ZERO } else { arguments.start.head_start(&start.pattern) };
+    let generations = arguments.generations.as_ref().unwrap_or(&default);
     let options = arguments.engine.options();
     let pattern = match &arguments.back {
         Some(back) => {
@@ -131,8 +136,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
     let began = Instant::now();
     let first = universe.generation().clone();
-    let RunOutcomes { of_run, of_csv } =
-        console::with_progress("running", |progress| Ok(advance_and_tabulate(&mut universe, arguments, progress)))?;
+    let RunOutcomes { of_run, of_csv } = console::with_progress("running", |progress| {
+        Ok(advance_and_tabulate(&mut universe, generations, arguments, progress))
+    })?;
     let seconds = began.elapsed().as_secs_f64();
     let has_advanced = *universe.generation() != first || arguments.back.is_some();
     if let Err(error) = of_run {
@@ -141,7 +147,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(output) = &output {
         output.save(&universe.pattern(), has_advanced)?;
     } else if prints_pattern {
-        output::print_pattern(&universe.pattern(), arguments.format.unwrap_or(Format::Rle))?;
+        output::print_pattern(&universe.pattern(), arguments.format)?;
     }
     of_csv?;
     if interrupt::has_come() {
@@ -179,18 +185,23 @@ struct RunOutcomes {
     of_csv: Result<()>,
 }
 
-fn advance_and_tabulate(universe: &mut Universe, arguments: &Arguments, progress: &Progress) -> RunOutcomes {
+fn advance_and_tabulate(
+    universe: &mut Universe,
+    generations: &BigUint,
+    arguments: &Arguments,
+    progress: &Progress,
+) -> RunOutcomes {
     let first = universe.generation().clone();
     let mut of_run = Ok(());
-    let mut write_rows = |file: &mut dyn Write| tabulate(universe, arguments, file, &mut of_run, progress);
+    let mut write_rows = |file: &mut dyn Write| tabulate(universe, generations, arguments, file, &mut of_run, progress);
     let of_csv = match &arguments.csv {
         None => Ok(()),
         Some(_) if is_standard_output(&arguments.csv) => write_rows(&mut std::io::stdout()),
         Some(path) => write_atomically(path, write_rows),
     };
     if of_run.is_ok() && (of_csv.is_ok() || arguments.output.is_some()) {
-        let remaining = &first + &arguments.generations - universe.generation();
-        of_run = advance(universe, &remaining, &first, &arguments.generations, progress);
+        let remaining = &first + generations - universe.generation();
+        of_run = advance(universe, &remaining, &first, generations, progress);
     }
     RunOutcomes { of_run, of_csv }
 }
@@ -198,6 +209,7 @@ fn advance_and_tabulate(universe: &mut Universe, arguments: &Arguments, progress
 /// Writes rows until the run ends or fails, and leaves its outcome in `of_run`.
 fn tabulate(
     universe: &mut Universe,
+    generations: &BigUint,
     arguments: &Arguments,
     file: &mut dyn Write,
     of_run: &mut Result<()>,
@@ -206,7 +218,7 @@ fn tabulate(
     let mut out = BufWriter::new(file);
     let first = universe.generation().clone();
     let every = arguments.every.clone().unwrap_or(1u8.into());
-    let last = &first + &arguments.generations;
+    let last = &first + generations;
     writeln!(out, "{CSV_HEADER}").map_err(Error::io)?;
     while of_run.is_ok() {
         writeln!(out, "{},{}", universe.generation(), universe.population()).map_err(Error::io)?;
@@ -214,7 +226,7 @@ fn tabulate(
         if stride == BigUint::ZERO {
             break;
         }
-        *of_run = advance(universe, &stride, &first, &arguments.generations, progress);
+        *of_run = advance(universe, &stride, &first, generations, progress);
     }
     out.flush().map_err(Error::io)
 }

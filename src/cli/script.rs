@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::arguments::{self, EngineArguments};
-use super::names;
+use super::output::FormatArguments;
 use super::start::StartArguments;
-use crate::format::Format;
 use crate::geometry::Rect;
 
 #[cfg(feature = "lua")]
@@ -34,9 +33,8 @@ pub(super) struct Arguments {
     /// Save the result to a .rle, .mc, .cells or .lif file, perhaps with .gz; `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The format of the output, whatever its extension
-    #[arg(long, value_name = "NAME", value_parser = names::format(), ignore_case = true, requires = "output")]
-    format: Option<Format>,
+    #[command(flatten)]
+    format: FormatArguments,
     /// Print the result as one JSON object, on the last line
     #[arg(long)]
     json: bool,

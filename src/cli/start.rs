@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use num_bigint::BigUint;
+
 use super::{arguments, console, names};
 use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
 use crate::error::{Error, Result};
@@ -56,6 +58,9 @@ pub(super) struct StartArguments {
     /// Convert to the rule's History form, or back from it
     #[arg(long, value_enum, value_name = "on|off", hide_possible_values = true)]
     history: Option<OnOrOff>,
+    /// Take the bare cells, without the pastes of LifeViewer's commands; `render` then ignores all of those commands
+    #[arg(long)]
+    pub no_script: bool,
 }
 
 /// Lets a command's PATTERN be given many times.
@@ -81,9 +86,17 @@ impl StartArguments {
         Some(if name == "-" { Path::new("/dev/stdin") } else { name }).filter(|path| path.is_file())
     }
 
-    /// Prints any warnings, too.
+    /// Prints any warnings, too. Fails on a script that cannot be carried out.
     pub fn resolve(&self) -> Result<Start> {
-        self.resolve_one(self.patterns.first())
+        let start = self.resolve_one(self.patterns.first())?;
+        start.pattern.pastes().map_err(|error| self.file().into_iter().fold(error, Error::in_file))?;
+        start.warnings.iter().for_each(console::warn);
+        Ok(start)
+    }
+
+    /// How far the pattern's `STARTFROM` takes it.
+    pub fn head_start(&self, pattern: &Pattern) -> BigUint {
+        if self.no_script { BigUint::ZERO } else { pattern.viewer_script().head_start(&pattern.generation) }
     }
 
     /// Like `resolve`, but with no cells where no flag asks for a soup.
@@ -108,6 +121,7 @@ impl StartArguments {
                 Err(error) => failures.push((name.cloned().unwrap_or_default(), error)),
             }
         }
+        starts.iter().flat_map(|start| &start.warnings).for_each(console::warn);
         (starts, failures)
     }
 
@@ -116,7 +130,10 @@ impl StartArguments {
         if let Some(name) = name {
             let loaded = match name.to_str() {
                 Some(address) if link::is_link(address) => {
-                    let linked = link::read(address, self.rule.as_deref(), &Progress::default())?;
+                    let mut linked = link::read(address, self.rule.as_deref(), &Progress::default())?;
+                    if self.no_script {
+                        linked.loaded.pattern.notes.remove_changes_to_cells();
+                    }
                     start.camera = linked.camera;
                     start.runs = linked.runs;
                     linked.loaded
@@ -152,7 +169,6 @@ impl StartArguments {
             start.warnings.extend(start.pattern.warning_of_walls(&rule));
             start.pattern = start.pattern.with_rule(rule)?;
         }
-        start.warnings.iter().for_each(console::warn);
         Ok(start)
     }
 
@@ -161,7 +177,12 @@ impl StartArguments {
     }
 
     fn load(&self, name: &Path) -> Result<Loaded> {
-        let options = ReadOptions { entry: self.entry.as_deref(), rule: self.rule.as_deref(), ..Default::default() };
+        let options = ReadOptions {
+            entry: self.entry.as_deref(),
+            rule: self.rule.as_deref(),
+            no_script: self.no_script,
+            ..Default::default()
+        };
         let progress = Progress::default();
         let text = name.to_string_lossy();
         if text == "-" {

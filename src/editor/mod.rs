@@ -205,7 +205,8 @@ impl Editor {
         self.pause();
         self.history.record_edit("Clear", &self.contents);
         let was_untouched = self.is_untouched_scratch();
-        let notes = self.pattern().notes.clone();
+        let mut notes = self.pattern().notes.clone();
+        notes.remove_changes_to_cells();
         let empty = Pattern { notes, ..Pattern::new(Cells::default(), self.pattern().rule) };
         self.floating = None;
         self.start_again_from(empty);
@@ -279,7 +280,12 @@ impl Editor {
 
     fn set_notes(&mut self, notes: Notes) {
         self.history.record_gesture("Edit notes", &self.contents);
+        let changes_future = notes.changes_to_cells() != self.pattern().notes.changes_to_cells();
         self.contents.pattern.notes = notes;
+        if changes_future {
+            self.contents.timeline.keep_only_edits();
+            self.commit(self.pattern().clone());
+        }
         self.contents.origin = Origin::Work;
         self.contents.revision = self.next_revision();
     }

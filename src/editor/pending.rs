@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 
 use super::drawing::Brush;
+use super::scene::without_notes;
 use super::{Editor, Notice};
 use crate::analysis::copies::Copies;
 use crate::engine::Options;
@@ -177,7 +178,7 @@ impl Editor {
 }
 
 fn advanced(pattern: Pattern, options: Options, progress: &Progress) -> Result<Cells> {
-    let mut universe = Universe::with_options(pattern, options)?;
+    let mut universe = Universe::with_options(without_notes(&pattern), options)?;
     universe.advance_or_cancel(1u8, &progress.cancel)?;
     Ok(universe.pattern().cells)
 }

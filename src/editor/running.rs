@@ -226,7 +226,7 @@ impl Editor {
         let from = until.as_ref().map_or(self.pattern(), |until| self.source_for(purpose, until));
         let interval = if purpose == Purpose::FlatOut { 1.0 / 60.0 } else { 0.1 };
         let order = Order {
-            from: without_notes(from),
+            from: Pattern { notes: self.pattern().notes.for_running(), ..without_notes(from) },
             until: until.clone(),
             step_size: self.pace.step_size(),
             interval: Duration::from_secs_f64(self.pace.frame_interval().max(interval)),
@@ -294,12 +294,12 @@ impl Editor {
         let Some(end) = end else { return };
         self.runner.flight = None;
         self.runner.remedy = end.as_ref().err().and_then(Error::remedy);
-        let Pattern { cells, generation, .. } = self.pattern();
+        let generation = &self.pattern().generation;
         let reason_to_stop = match end {
             Err(error) => Notice::Error(format!("Stopped at generation {}: {error}", grouped(generation))),
             Ok(()) if purpose == Purpose::Seek => return,
             Ok(()) if self.runner.running && self.pace.loop_at.as_ref() == Some(generation) => return,
-            Ok(()) if cells.is_empty() => {
+            Ok(()) if self.pattern().is_dead() => {
                 Notice::Info(format!("All cells are dead at generation {}.", grouped(generation)))
             }
             Ok(()) if self.pace.stop_at.as_ref() == Some(generation) => {

@@ -185,6 +185,10 @@ impl Editor {
             let warning = format!("The paste was made for {}, but the rule here is {rule}.", pattern.rule);
             self.notices.push(Notice::Warning(warning));
         }
+        if pattern.awaits_pastes() {
+            let warning = "These cells come without their timed LifeViewer commands. Open them as a pattern for those.";
+            self.notices.push(Notice::Warning(warning.into()));
+        }
         let floating = Floating::pasted(pattern.cells_for(&self.pattern().rule));
         let floating = floating.ok_or_else(|| Error::invalid("There are no live cells to paste."))?;
         let mut dx = i128::from(x) - i128::from(floating.area.centre().0);

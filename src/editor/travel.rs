@@ -51,7 +51,7 @@ impl Editor {
     }
 
     pub(super) fn run_from_opening(&mut self) {
-        if !self.pattern().cells.is_empty() {
+        if !self.pattern().is_dead() {
             self.runner.start_running();
         }
     }
@@ -155,7 +155,7 @@ impl Editor {
     /// Pauses, and keeps the document for undo. Says whether there are any cells to advance.
     fn prepare_to_advance(&mut self, label: &'static str) -> bool {
         self.pause();
-        if self.pattern().cells.is_empty() {
+        if self.pattern().is_dead() {
             self.notices.push(Notice::Info("All cells are dead.".into()));
             return false;
         }

@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use web_time::Instant;
 
+use super::scene::without_notes;
 use super::stride::Stride;
 use crate::engine::{Control, Options};
 use crate::error::{ErrorKind, Result};
@@ -99,7 +100,7 @@ pub(super) struct Assignment {
     last_report: Instant,
     /// How long the last copy of the cells took.
     copying: Duration,
-    /// The last generation that was seen to have cells.
+    /// The last generation that was seen to have cells, or pastes to come.
     alive: Pattern,
     has_died: bool,
 }
@@ -171,7 +172,7 @@ impl Assignment {
     fn report(&mut self, universe: &Universe) -> Report {
         let seconds = self.last_report.elapsed().as_secs_f64();
         let started = Instant::now();
-        let pattern = universe.pattern();
+        let pattern = without_notes(&universe.pattern());
         self.copying = started.elapsed();
         self.last_report = Instant::now();
         Report { pattern, engine: universe.engine_name(), seconds, copying: self.copying, end: None }
@@ -192,7 +193,7 @@ impl Assignment {
                 control.poll()?;
             }
         }
-        if !self.alive.cells.is_empty() && universe.pattern().cells.is_empty() {
+        if universe.pattern().is_dead() && !self.alive.is_dead() {
             self.go_back_to_death(universe)?;
         }
         Ok(())
@@ -212,11 +213,12 @@ impl Assignment {
             return;
         }
         let report = self.report(universe);
-        if report.pattern.cells.is_empty() {
+        let pattern = universe.pattern();
+        if pattern.is_dead() {
             self.has_died = true;
             return;
         }
-        self.alive = report.pattern.clone();
+        self.alive = pattern;
         if self.unread.load(Ordering::Relaxed) < MOST_UNREAD_REPORTS {
             self.send(report);
         }
@@ -229,7 +231,7 @@ impl Assignment {
             universe.replace(self.alive.clone())?;
             universe.advance_or_cancel((&dead.generation - &self.alive.generation) / 2u8, &self.progress.cancel)?;
             let middle = universe.pattern();
-            if middle.cells.is_empty() {
+            if middle.is_dead() {
                 dead = middle;
             } else {
                 self.alive = middle;

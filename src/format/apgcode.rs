@@ -25,8 +25,19 @@ fn split(text: &str) -> Option<(&str, &str, &str)> {
     (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())).then_some((kind, number, body))
 }
 
+/// A line's code, and the rule after it, as in `xp2_7/b36s23`. It may be the whole address of a page of Catagolue.
+fn code_and_rule(text: &str) -> (&str, &str) {
+    let is_address = text.starts_with("http") || text.starts_with("catagolue.");
+    let text = match text.split_once("/object/") {
+        Some((_, path)) if is_address => path.split(['?', '#']).next().unwrap_or(path),
+        _ => text,
+    };
+    let (code, rule) = text.split_once(['/', ' ', '\t']).unwrap_or((text, ""));
+    (code, rule.trim().trim_end_matches('/'))
+}
+
 pub(crate) fn is_code(text: &str) -> bool {
-    split(text).is_some()
+    split(code_and_rule(text).0).is_some()
 }
 
 /// The cells of a code, whatever their states.
@@ -116,7 +127,11 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
         if line.text.starts_with(['#', '!']) {
             reader.note(&line);
         } else if cells.is_none() {
-            cells = Some(decode_states(line.text, &reader.rule).map_err(|error| line.locate(error))?);
+            let (code, rule) = code_and_rule(line.text);
+            if !rule.is_empty() {
+                reader.set_rule(&line, rule)?;
+            }
+            cells = Some(decode_states(code, &reader.rule).map_err(|error| line.locate(error))?);
         } else {
             reader.warn(&line, "the text after the first apgcode was not read");
             reader.append(line.onward);

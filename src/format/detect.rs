@@ -5,7 +5,7 @@ use super::header::{Header, starts_pattern};
 use super::reader::Reader;
 use super::rle_header::{could_be_body, header_in};
 use super::source::{Line, Source, pair};
-use super::{Loaded, apgcode, definitions, life, macrocell, mcell, plaintext, rle};
+use super::{Loaded, apgcode, definitions, grid, life, macrocell, mcell, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::pattern::Cells;
 
@@ -65,7 +65,8 @@ pub(super) fn explain_absence(whole: Source) -> Error {
     }
     life::refuse_includes(whole).err().unwrap_or_else(|| {
         Error::invalid(
-            "found no pattern in any known format (RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell, apgcode)",
+            "found no pattern in any known format \
+             (RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell, apgcode, a grid of 0 and 1)",
         )
     })
 }
@@ -151,7 +152,10 @@ fn without_header(source: Source) -> Option<Found> {
     // A stretch of similar lines is looked at once, since each look runs to its end.
     let mut in_rle_like_lines = false;
     let mut in_rows = false;
+    let mut in_numbers = false;
     let mut lone_row = None;
+    // Posts have tables of numbers for other reasons, so any other pattern comes first.
+    let mut first_grid = None;
     for (line, start) in lines {
         has_sections |= life::starts_section(&line);
         if line.text.starts_with(['#', '!']) {
@@ -162,6 +166,11 @@ fn without_header(source: Source) -> Option<Found> {
         let is_row = plaintext::is_row(line.text);
         let starts_rows = is_row && !in_rows;
         in_rows = is_row || (in_rows && plaintext::resembles_row(line.text));
+        let was_in_numbers = std::mem::replace(&mut in_numbers, !has_sections && grid::is_row(&line));
+        if in_numbers && !was_in_numbers && grid::is_grid(line.onward, is_first_content) {
+            first_grid = first_grid.or(Some(found(grid::read, start, Evidence::Looks)));
+            is_first_content = false;
+        }
         let follows_plaintext_comments = is_first_content && only_comments.is_some() && !line.text.contains('$');
         let read: Read = if follows_plaintext_comments || plaintext::cursor_moves(line.text).is_some() {
             plaintext::read
@@ -184,6 +193,6 @@ fn without_header(source: Source) -> Option<Found> {
     }
     match only_comments {
         Some(source) if is_first_content => Some(found(plaintext::read, source, Evidence::Looks)),
-        _ => lone_row,
+        _ => first_grid.or(lone_row),
     }
 }

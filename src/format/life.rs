@@ -69,7 +69,9 @@ impl Sections {
             }
         } else if let Some(offset) = list_offset(line) {
             self.list_offset = if offset.is_empty() { (0, 0) } else { line.pair(offset)? };
-        } else if let Some(rule) = line.after_tag("#R").or_else(|| line.after_tag("#RULE")) {
+        } else if let Some(rule) = line.after_tag("#R").or_else(|| line.after_tag("#RULE"))
+            && reader.is_rule_line(line, rule, reader.has_named_a_rule())
+        {
             reader.set_rule(line, rule)?;
         } else if let Some(rule) = line.text.strip_prefix("#U ") {
             reader.set_rule(line, rule)?;

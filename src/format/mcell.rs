@@ -6,9 +6,10 @@ use super::mcell_rules::{self, Translation};
 use super::reader::Reader;
 use super::runs::{Dialect, RunDecoder};
 use super::source::{Line, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::pattern::Cells;
 use crate::rule::Topology;
+use crate::text::excerpt;
 
 const DISPLAY_SETTINGS: [&str; 4] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
 
@@ -20,6 +21,9 @@ struct RuleLines<'a> {
     golly_rule: Option<(Line<'a>, &'a str)>,
     board: Option<(Line<'a>, String)>,
     wraps: bool,
+    /// The first active diversity, which adds or removes cells as the pattern runs, and the switch for them all.
+    diversity: Option<(Line<'a>, &'a str)>,
+    diversities_are_off: bool,
 }
 
 impl<'a> RuleLines<'a> {
@@ -35,8 +39,15 @@ impl<'a> RuleLines<'a> {
             self.board = Some((line, size.replace(['x', 'X'], ",").replace(' ', "")));
         } else if let Some(wraps) = line.after_tag("#WRAP") {
             self.wraps = wraps != "0";
-        } else if line.after_tag("#DIV").is_some() {
-            reader.warn(&line, "Lifelike has no diversities (#DIV); the pattern runs without them");
+        } else if let Some(diversity) = line.after_tag("#DIV") {
+            let mut fields = diversity.split(',').map(str::trim);
+            let name = fields.next().unwrap_or_default();
+            let is_off = fields.any(|field| field.replace(' ', "").eq_ignore_ascii_case("act=0"));
+            if name.eq_ignore_ascii_case("#SYSTEM") {
+                self.diversities_are_off = is_off;
+            } else if !is_off {
+                self.diversity.get_or_insert((line, name));
+            }
             reader.leave_behind("MCell's diversities");
         } else if DISPLAY_SETTINGS.iter().any(|tag| line.after_tag(tag).is_some()) {
             reader.leave_behind("MCell's display settings");
@@ -47,6 +58,11 @@ impl<'a> RuleLines<'a> {
 
     /// Sets the rule, and says how the cells are written.
     fn apply(self, reader: &mut Reader) -> Result<Dialect> {
+        if let Some((line, name)) = self.diversity.filter(|_| !self.diversities_are_off && !reader.no_script) {
+            let cause =
+                format!("MCell's `#DIV {}` changes the cells, and Lifelike does not carry it out", excerpt(name));
+            return Err(line.locate(Error::unsupported(cause).with_remedy(Remedy::SkipScript)));
+        }
         let mut dialect = Dialect::MCell;
         let rule_line = self.rule.as_ref().map(|(line, _)| *line);
         let game_line = self.game.map(|(line, _)| line);

@@ -8,6 +8,7 @@ mod decode;
 mod definitions;
 mod detect;
 mod fence;
+mod grid;
 mod header;
 mod life;
 mod macrocell;
@@ -102,6 +103,8 @@ pub(crate) struct ReadOptions<'a> {
     pub default_rule: Rule,
     /// Where else the rule that the file names may be defined.
     pub rule_sources: &'a [RuleSource],
+    /// Takes the cells as they are written, and drops the commands that would change them.
+    pub no_script: bool,
 }
 
 pub(crate) fn read(bytes: &[u8], options: ReadOptions, progress: &Progress) -> Result<Opened> {
@@ -150,7 +153,8 @@ fn read_text(
     }
     if let Some(found) = detect::find(whole) {
         let replacement = options.rule.map(|rule| search.typed(rule)).transpose()?;
-        let reader = Reader::new(replacement, options.default_rule, search, progress);
+        let mut reader = Reader::new(replacement, options.default_rule, search, progress);
+        reader.no_script = options.no_script;
         return Ok(Opened::Pattern(Box::new(detect::read(whole, found, reader)?)));
     }
     match definitions::all_in(whole).first() {
@@ -165,7 +169,7 @@ fn read_text(
 /// Reads an RLE body in a rule that is known already.
 pub(crate) fn read_cells(body: &str, rule: Rule) -> Result<Pattern> {
     let progress = Progress::default();
-    let mut reader = Reader::new(Some(rule), rule, RuleSearch::default(), &progress);
+    let mut reader = Reader::in_rule(rule, &progress);
     let cells = rle::read(Source::whole(body), &mut reader)?;
     Ok(reader.finish(cells)?.pattern)
 }

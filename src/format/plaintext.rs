@@ -9,7 +9,7 @@ use super::reader::Reader;
 use super::source::{Line, Source, strip_prefix_ignoring_case};
 use super::{definitions, viewer};
 use crate::error::Result;
-use crate::geometry::Position;
+use crate::geometry::{Position, Rect};
 use crate::pattern::{Anchor, Builder, Cells, Notes, Pattern};
 
 const ALIVE: [char; 6] = ['O', 'o', '*', 'X', 'x', '@'];
@@ -169,7 +169,10 @@ pub(super) fn read(mut source: Source, reader: &mut Reader) -> Result<Cells> {
         None => {}
     }
     let (left, top) = cursor.unwrap_or_default();
-    builder.finish()?.moved(left.into(), top.into())
+    let cells = builder.finish()?.moved(left.into(), top.into())?;
+    let picture = cells.bounds().map(|bounds| Rect { left, top, ..bounds });
+    reader.notes.anchor = Some(Anchor::new(picture, reader.generation.clone()));
+    Ok(cells)
 }
 
 fn is_prose(text: &str) -> bool {

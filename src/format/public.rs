@@ -44,8 +44,8 @@ impl Pattern {
         read_one(zip, Some(entry))
     }
 
-    /// Saves atomically in the format that the extension names, and gives a warning for each thing that the
-    /// format cannot hold.
+    /// Saves atomically in the format that the extension names. Fails if that cannot hold the rule or the states, and
+    /// gives a warning for anything else that it cannot hold.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         Target::new(path.as_ref(), None)?.save(self, &Progress::default())
     }

@@ -10,7 +10,7 @@ use crate::pattern::{Anchor, Cells, Notes, Pattern};
 use crate::progress::Progress;
 use crate::quantity::parse_count;
 use crate::rule::{Rule, StateScheme, WALL};
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 const MOST_WARNINGS: usize = 20;
 const MOST_COMMENTS: usize = 1 << 20;
@@ -24,6 +24,10 @@ pub(super) struct Reader<'a> {
     pub generation: BigUint,
     pub notes: Notes,
     pub progress: &'a Progress,
+    /// Whether what LifeViewer's commands and MCell's diversities do to the cells is to be left out.
+    pub no_script: bool,
+    /// Whether Lifelike saved the file, so that the cells may be someone's work on what its script once made.
+    pub has_own_cells: bool,
     replacement_rule: Option<Rule>,
     search: RuleSearch<'a>,
     /// The rules that the file has given, as it spells them.
@@ -43,6 +47,8 @@ impl<'a> Reader<'a> {
             generation,
             notes: Notes::default(),
             progress,
+            no_script: false,
+            has_own_cells: false,
             replacement_rule,
             search,
             rules: Vec::new(),
@@ -52,10 +58,19 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// For cells whose rule is known already.
+    pub fn in_rule(rule: Rule, progress: &'a Progress) -> Self {
+        Self::new(Some(rule), rule, RuleSearch::default(), progress)
+    }
+
     pub fn warn(&mut self, line: &Line, doubt: impl std::fmt::Display) {
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(format!("line {}: {doubt}", line.number));
+            self.warn_of_file(format!("line {}: {doubt}", line.number));
         }
+    }
+
+    pub fn warn_of_file(&mut self, doubt: String) {
+        self.warnings.push(doubt);
     }
 
     /// Records a part of the file that the pattern does not carry.
@@ -83,7 +98,7 @@ impl<'a> Reader<'a> {
 
     /// For a format whose definition says that a file with no rule is in Life.
     pub fn default_to_life(&mut self) {
-        if self.rules.is_empty() {
+        if !self.has_named_a_rule() {
             self.rule = self.replacement_rule.unwrap_or_default();
         }
     }
@@ -98,6 +113,30 @@ impl<'a> Reader<'a> {
         let rule = self.search.named(text);
         self.rules.push((text.into(), rule.clone()));
         self.take_rule(line, rule)
+    }
+
+    /// Whether what follows `#R` is meant for a rule. Some files have weights or remarks there, kept as comments.
+    ///
+    /// One word that is no known rule is still meant for one, unless the file `names_rule_elsewhere`.
+    pub fn is_rule_line(&mut self, line: &Line, text: &str, names_rule_elsewhere: bool) -> bool {
+        let words: Vec<_> = text.split_whitespace().take(2).collect();
+        let is_numbers = words.len() > 1 && text.split_whitespace().all(|word| word.parse::<f64>().is_ok());
+        if is_numbers || words.is_empty() {
+            return false;
+        }
+        if names_rule_elsewhere || words.len() == 1 {
+            return !names_rule_elsewhere || text.parse::<Rule>().is_ok();
+        }
+        let has_notation = text.contains(['/', ':']) && text.contains(|c: char| c.is_ascii_digit());
+        let is_rule = has_notation || text.parse::<Rule>().is_ok();
+        if !is_rule {
+            self.warn(line, format_args!("`{}` is no known rule, and was kept as a comment", excerpt(text)));
+        }
+        is_rule
+    }
+
+    pub fn has_named_a_rule(&self) -> bool {
+        !self.rules.is_empty()
     }
 
     /// A rule that is going to be replaced does not have to be one that we know.
@@ -145,18 +184,18 @@ impl<'a> Reader<'a> {
 
     pub fn finish(mut self, cells: Cells) -> Result<Loaded> {
         self.take_definition_from_appendix();
-        let Self { rule, generation, mut notes, mut warnings, left_behind, .. } = self;
-        if !viewer::has_commands(&notes.comments) {
-            notes.anchor = None;
-        } else if notes.anchor.is_none() {
-            notes.anchor = Some(Anchor::new(cells.bounds(), generation.clone()));
+        let mut notes = std::mem::take(&mut self.notes);
+        notes.anchor.get_or_insert_with(|| Anchor::new(cells.bounds(), self.generation.clone()));
+        let mut pattern = Pattern { cells, rule: self.rule, generation: self.generation.clone(), notes };
+        if !self.no_script {
+            viewer::open(&mut pattern, &mut self)?;
+        } else if pattern.notes.remove_changes_to_cells() {
+            self.leave_behind("the LifeViewer commands that change its cells");
         }
-        let mut pattern = Pattern { cells, rule, generation, notes };
-        let skipped = pattern.viewer_script().skipped_changes_to_cells().join(", ");
-        if !skipped.is_empty() {
-            warnings
-                .push(format!("skipped LifeViewer's {skipped}, which change the cells: this runs as another pattern"));
+        if !viewer::has_commands(&pattern.notes.comments) {
+            pattern.notes.anchor = None;
         }
+        let Self { mut warnings, left_behind, .. } = self;
         let Some(rule) = self.replacement_rule else {
             return Ok(Loaded { pattern: pattern.checked()?, warnings, left_behind });
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::output::Output;
 use super::{MOST_BYTES, life, macrocell, plaintext, rle};
 use crate::disk::write_atomically;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::pattern::{Notes, Pattern, is_too_many};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -49,6 +49,17 @@ impl Format {
             return Err(Error::limit(format!("the pattern is past the size limit of {}; save as .mc", self.title())));
         }
         Ok(())
+    }
+
+    /// Fails if the pattern would run differently once it had been saved and opened again.
+    pub fn check_keeps_run(self, pattern: &Pattern) -> Result<()> {
+        let lost = match self {
+            Self::Plaintext | Self::Life106 if pattern.rule != Rule::default() => format!("the rule {}", pattern.rule),
+            Self::Life106 if pattern.awaits_pastes() => "the LifeViewer commands that change its cells".into(),
+            _ => return Ok(()),
+        };
+        let error = Error::unsupported(format!("{} cannot hold {lost}; save as .rle or .mc", self.title()));
+        Err(error.with_remedy(Remedy::AcceptLoss))
     }
 
     /// Noun phrases for what the pattern has and the format cannot hold.
@@ -131,6 +142,8 @@ pub(crate) fn to_text(pattern: &Pattern, format: Format, progress: &Progress) ->
 pub(crate) struct Target {
     pub path: PathBuf,
     pub format: Format,
+    /// Whether the user has agreed to a file that runs differently.
+    pub accepts_loss: bool,
     gzip: bool,
 }
 
@@ -150,14 +163,24 @@ impl Target {
             Error::invalid("the name gives no format; end it in .rle, .mc, .cells or .lif, with or without .gz")
                 .in_file(path)
         })?;
-        Ok(Self { path: path.to_owned(), format, gzip })
+        Ok(Self { path: path.to_owned(), format, accepts_loss: false, gzip })
     }
 
     pub fn holds_all_of(&self, pattern: &Pattern) -> bool {
         self.format.check(pattern).is_ok() && self.format.losses(pattern).is_empty()
     }
 
+    /// Fails if the save would lose the rule, and the user has not agreed to that.
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
+        if self.accepts_loss {
+            Ok(())
+        } else {
+            self.format.check_keeps_run(pattern).map_err(|it| it.in_file(&self.path))
+        }
+    }
+
     pub fn save(&self, pattern: &Pattern, progress: &Progress) -> Result<Vec<String>> {
+        self.check(pattern)?;
         write_atomically(&self.path, |file| {
             if !self.gzip {
                 return write(pattern, self.format, file, progress);

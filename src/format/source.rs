@@ -77,12 +77,17 @@ impl<'a> Iterator for Source<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// For text that is no line of a file. Its errors name none.
+    pub fn unnumbered(text: &'a str) -> Self {
+        Self { text, number: 0, indent: 0, onward: Source::whole(text) }
+    }
+
     pub fn error(&self, cause: impl Into<String>) -> Error {
         self.locate(Error::invalid(cause))
     }
 
     pub fn locate(&self, error: Error) -> Error {
-        error.at_line(self.number as u64)
+        if self.number == 0 { error } else { error.at_line(self.number as u64) }
     }
 
     pub fn unexpected(&self, character: char, place: &str) -> Error {

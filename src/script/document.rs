@@ -183,12 +183,17 @@ impl Document {
 
     /// As in Golly, an empty universe stays at its generation.
     pub fn run(&mut self, generations: BigUint, progress: &Progress) -> Result<()> {
-        if self.population()? == 0 {
+        if self.population()? == 0 && self.pattern()?.is_dead() {
             return Ok(());
         }
         if !self.has_run {
-            let Pattern { cells, rule, generation, .. } = self.pattern()?;
-            let start = Pattern { generation: generation.clone(), ..Pattern::new(cells.clone(), *rule) };
+            let Pattern { cells, rule, generation, notes } = self.pattern()?;
+            let start = Pattern {
+                cells: cells.clone(),
+                rule: *rule,
+                generation: generation.clone(),
+                notes: notes.for_running(),
+            };
             load(&mut self.universe, start, self.editor.options())?;
             self.has_run = true;
         }

@@ -133,7 +133,7 @@ impl LiveView {
                 screen.show(lines).map_err(Error::io)?;
             }
             let pattern = self.editor.pattern();
-            if pattern.cells.is_empty() || self.editor.pace.stop_at.as_ref() == Some(&pattern.generation) {
+            if pattern.is_dead() || self.editor.pace.stop_at.as_ref() == Some(&pattern.generation) {
                 return Ok(());
             }
             let wait = if self.editor.is_active() { TICK.saturating_sub(last_tick.elapsed()) } else { 12 * TICK };
@@ -172,7 +172,7 @@ pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
 
     // The last frame stays behind on the ordinary screen.
     let mut lines = view.frame();
-    if view.editor.pattern().cells.is_empty() {
+    if view.editor.pattern().is_dead() {
         lines.push(ALL_DEAD.into());
     }
     writeln!(std::io::stdout(), "{}", lines.join("\n")).map_err(Error::io)

@@ -44,11 +44,11 @@ fn print_frames(start: &Start, pace: &Pace, options: Options) -> Result<()> {
         let size = (shown.width() as usize, shown.height() as usize);
         let mut lines = vec![heading(&pattern, pace.stop_at.as_ref()), String::new()];
         lines.extend(glyphs::draw(&pattern, shown.centre(), size, Zoom::LETTERS, None));
-        if pattern.cells.is_empty() {
+        if pattern.is_dead() {
             lines.push(ALL_DEAD.into());
         }
         writeln!(std::io::stdout(), "{}", lines.join("\n")).map_err(Error::io)?;
-        if pattern.cells.is_empty() || pace.stop_at.as_ref() == Some(&pattern.generation) {
+        if pattern.is_dead() || pace.stop_at.as_ref() == Some(&pattern.generation) {
             return Ok(());
         }
         if let Speed::StepsPerSecond(rate) = pace.speed {

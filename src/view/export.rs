@@ -17,6 +17,7 @@ use crate::disk::{check_destination, write_atomically};
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::format::viewer::{Spot, ViewerScript};
+use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
 use crate::progress::Progress;
 use crate::text::grouped;
@@ -96,7 +97,7 @@ impl Export {
         if let Some(track) = self.direction.track {
             plan.drift = track.map(|speed| speed * self.style.every.to_f64().unwrap_or(0.0));
         }
-        if plan.frames <= 1 || pattern.population() >= LOOPED_CELLS_LIMIT {
+        if plan.frames <= 1 || pattern.population() >= LOOPED_CELLS_LIMIT || pattern.awaits_pastes() {
             return Ok(plan);
         }
         let Some(every) = self.style.every.to_u64() else { return Ok(plan) };
@@ -133,12 +134,13 @@ impl Export {
     }
 
     pub fn write(&self, pattern: &Pattern, options: Options, progress: &Progress) -> Result<()> {
-        let Some(first_bounds) = pattern.bounds() else {
+        let nothing_to_draw = || {
             let generation = grouped(&pattern.generation);
-            return Err(Error::invalid(format!(
-                "there is nothing to draw: all cells are dead at generation {generation}"
-            )));
+            Error::invalid(format!("there is nothing to draw: all cells are dead at generation {generation}"))
         };
+        if pattern.is_dead() {
+            return Err(nothing_to_draw());
+        }
         let plan = self.plan(pattern, options, progress)?;
         let palette = self.style.colours.palette(&pattern.rule);
         let script = if self.style.labels { pattern.viewer_script() } else { ViewerScript::default() };
@@ -147,15 +149,16 @@ impl Export {
         let area = match self.style.area {
             Some(area) => area,
             None => {
-                let mut area = first_bounds;
+                let mut area = None::<Rect>;
                 self.film(&mut universe, pattern, plan.frames, progress, |frame, cells| {
                     let [dx, dy] = plan.drift.map(|cells| -(cells * f64::from(frame)).round() as i128);
                     if let Some(bounds) = cells.bounds() {
-                        area = area.union(bounds.moved(dx, dy)?);
+                        let seen = bounds.moved(dx, dy)?;
+                        area = Some(area.map_or(seen, |area| area.union(seen)));
                     }
                     Ok(())
                 })?;
-                with_margin(lettering.widened(area, &pattern.generation))
+                with_margin(lettering.widened(area.ok_or_else(nothing_to_draw)?, &pattern.generation))
             }
         };
         let mut start = self.style.viewport(area, &pattern.rule);

@@ -49,7 +49,7 @@ fn one_file_cannot_have_two_roles() {
 #[test]
 fn a_result_that_cannot_be_saved_is_put_elsewhere() {
     let folder = Folder::new();
-    let message = folder.messages("run glider.rle --history on -g 4 -o out.cells", 1);
+    let message = folder.messages("run glider.rle --history on -g 4 -o out.cells --lossy", 1);
     let (_, rescued) = message.trim_end().split_once("the result was saved to ").unwrap();
     assert_eq!(*lifelike::Pattern::open(rescued).unwrap().0.generation(), 4u8.into());
 }
@@ -110,4 +110,16 @@ fn a_replaced_file_keeps_its_mode() {
     std::fs::set_permissions(folder.path("glider.rle"), PermissionsExt::from_mode(0o640)).unwrap();
     folder.output("run glider.rle -g 4 -o glider.rle");
     assert_eq!(folder.path("glider.rle").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_save_keeps_the_rule_unless_its_loss_is_asked_for() {
+    let folder = Folder::new();
+    for output in ["-o a.cells", "-o a.lif", "-o - --format plaintext"] {
+        let message = folder.messages(&format!("run glider.rle --rule B2/S -g 1e9 {output}"), 1);
+        assert!(message.contains("cannot hold the rule B2/S") && message.contains("--lossy"), "{message}");
+    }
+    assert_eq!(folder.names(), ["glider.rle"]);
+    folder.output("run glider.rle --rule B2/S -o a.cells --lossy");
+    assert_eq!(folder.json("run a.cells")["population"], 5);
 }

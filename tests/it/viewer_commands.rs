@@ -1,4 +1,4 @@
-//! LifeViewer's commands take effect in `render`.
+//! LifeViewer's commands take effect on the command line.
 
 use crate::folder::{Folder, GLIDER};
 
@@ -55,4 +55,37 @@ fn playback_follows_the_script_unless_a_flag_says_otherwise() {
     assert!(fixed.frames[0].1 == tracked.frames[0].1 && fixed.frames[2].1 != tracked.frames[2].1);
     let overridden = render(script, "--size 64x64 --every 2 --delay 0.5");
     assert_eq!((overridden.frames.len(), overridden.frames[0].0), (6, 50));
+}
+
+#[test]
+fn a_timed_paste_reaches_every_command() {
+    let folder = Folder::new();
+    folder.write("post.txt", "Wait for it:\n[code]x = 0, y = 0\n!\n[[ STOP 3 PASTET 2 PASTE 2o$2o! 5 0 ]][/code]\n");
+    assert_eq!(folder.output("run post.txt -g 3 --csv -"), "generation,population\n0,0\n1,0\n2,4\n3,4\n");
+    assert_eq!(folder.json("run post.txt -g 3 --no-script")["population"], 0);
+    assert!(folder.output("term post.txt -g 3 --delay 0").contains("Generation: 3/3, population: 4"));
+    assert!(folder.messages("identify post.txt", 1).contains("--no-script"));
+    folder.output("render post.txt -o a.gif");
+
+    let film = render("STOP 2 PASTET 2 PASTEMODE ZERO PASTE 9b9$9b! -3 -3", "--no-grid");
+    let is_blank = |frame: usize| film.frames[frame].1.iter().all(|&colour| colour == film.frames[frame].1[0]);
+    assert_eq!([0, 1, 2].map(is_blank), [false, false, true]);
+}
+
+#[test]
+fn a_command_that_is_not_carried_out_is_refused_by_name() {
+    let folder = Folder::new();
+    folder.write("a.rle", &format!("{GLIDER}#C [[ KILLGLIDERS STARTFROM 8 ]]\n"));
+    let message = folder.messages("run a.rle", 1);
+    assert!(message.contains("KILLGLIDERS") && message.contains("--no-script") && message.lines().count() == 1);
+    assert_eq!(folder.json("run a.rle --no-script")["generation"], 0);
+}
+
+#[test]
+fn startfrom_is_the_default_generation_except_when_converting() {
+    let folder = Folder::new();
+    folder.write("a.rle", &format!("{GLIDER}#C [[ STARTFROM 8 ]]\n"));
+    let generation = |arguments| folder.json(arguments)["generation"].as_u64().unwrap();
+    let runs = ["run a.rle", "run a.rle -o b.rle", "run a.rle -g 3 -o b.rle", "run b.rle"];
+    assert_eq!(runs.map(generation), [8, 0, 3, 8]);
 }

@@ -26,10 +26,8 @@ fn patterns_are_picked_out_of_a_programs_output() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     gzip.write_all(STREAM.as_bytes()).unwrap();
     let utf16 = format!("\u{feff}{STREAM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let utf16_without_mark = STREAM.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let utf32 = format!("\u{feff}{STREAM}").chars().flat_map(|character| u32::from(character).to_be_bytes()).collect();
     let with_line_endings = ["\n", "\r\n", "\r", "\r\r\n", "\u{200b}\n"].map(|end| STREAM.replace('\n', end).into());
-    for bytes in with_line_endings.into_iter().chain([gzip.finish().unwrap(), utf16, utf16_without_mark, utf32]) {
+    for bytes in with_line_endings.into_iter().chain([gzip.finish().unwrap(), utf16]) {
         let search = plan(bytes).unwrap();
         let census = run(&search, 2);
         assert_eq!(counts(&census), [("block", 3, &[1, 3, 5][..]), ("glider", 2, &[0, 4]), ("blinker", 1, &[2])]);
@@ -89,4 +87,10 @@ fn growth_and_long_lives_are_counted_wherever_they_lie() {
     let summary: Vec<_> = growth.iter().map(|object| (&object.apgcode[..9], object.count)).collect();
     assert_eq!((summary, census.unresolved), (vec![("yl144_1_1", 3), ("yl30_1_5_", 1)], 0));
     assert_eq!(census.long_lived.iter().map(|soup| (soup.soup, soup.lifespan)).collect::<Vec<_>>(), [(3, 5206)]);
+}
+
+#[test]
+fn a_paste_after_a_pattern_is_its_own() {
+    let census = run(&plan("2o!\n#C [[ PASTE 2o! 0 1 ]]\n\n3o!\n").unwrap(), 1);
+    assert_eq!(counts(&census), [("blinker", 1, &[1][..]), ("block", 1, &[0])]);
 }

@@ -15,7 +15,6 @@ use crate::disk::{self, Stamp};
 use crate::editor::file_link::FileLink;
 use crate::editor::{Edit, Editor, Opening, Origin};
 use crate::error::{Error, Result};
-use crate::format::Format;
 use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen};
 use crate::script::{self, Camera, Ending, Host, Interpreter, Script, Trust, Workspace};
 use crate::start::Start;
@@ -66,7 +65,7 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
     if let Some(output) = &output {
         output.save(editor.pattern(), true)?;
     } else if prints_pattern {
-        output::print_pattern(editor.pattern(), arguments.format.unwrap_or(Format::Rle))?;
+        output::print_pattern(editor.pattern(), arguments.format)?;
     }
     if arguments.json && !interrupt::has_come() {
         let pattern = editor.pattern();

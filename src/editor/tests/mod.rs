@@ -1,4 +1,5 @@
 mod building;
+mod pastes;
 mod saving;
 mod slices;
 mod time;

@@ -19,7 +19,10 @@ fn unsaved_changes_follow_edits_saves_and_undo() {
     editor.after([advance(4), Edit::SetRule("HighLife".parse().unwrap())]);
     assert!(!editor.needs_saving());
     editor.after([dot((9, 9))]);
-    save(&mut editor, &folder.path().join("loses-the-rule.cells"));
+    let plaintext = Target::new(&folder.path().join("a.cells"), None).unwrap();
+    assert!(editor.snapshot().save(&plaintext, &Progress::default()).is_err() && !plaintext.path.exists());
+    editor.after([Edit::SetRule(Rule::default())]);
+    save(&mut editor, &folder.path().join("loses-the-generation.cells"));
     assert!(editor.needs_saving());
     save(&mut editor, &folder.path().join("a.rle"));
     assert!(!editor.needs_saving());

@@ -68,7 +68,9 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
         if line.text.starts_with("[M2]") && !has_nodes {
             continue;
         }
-        if let Some(rule) = line.after_tag("#R") {
+        if let Some(rule) = line.after_tag("#R")
+            && reader.is_rule_line(&line, rule, reader.has_named_a_rule())
+        {
             if has_nodes {
                 return Err(line.error("the rule has to come before the nodes"));
             }
@@ -84,6 +86,7 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
             has_quotes = true;
         } else if let Some(anchor) = anchor_in(&line) {
             reader.notes.anchor = Some(anchor);
+            reader.has_own_cells = true;
         } else if line.text.starts_with("@RULE") {
             reader.append(line.onward);
             break;
@@ -124,7 +127,7 @@ fn keep_recording(source: Source, last_frame: &Line, reader: &mut Reader) {
     let mut lines = String::new();
     for line in source.take_while(|line| line.number <= last_frame.number) {
         if is_frame(&line) || is_node(&line) {
-            lines.push_str(line.text);
+            lines.push_str(&line.text.replace(char::is_whitespace, " "));
             lines.push('\n');
         }
     }

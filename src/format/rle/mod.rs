@@ -11,9 +11,13 @@ use super::{definitions, placement};
 use crate::error::Result;
 use crate::geometry::Position;
 use crate::pattern::{Anchor, Cells};
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::text::excerpt;
-pub(super) use write::write;
+pub(super) use write::{tag_of, write};
+
+/// Written above a second pattern that has LifeViewer commands, so that they do not pass for the first one's.
+const END_OF_NOTES: &str = "#C What follows is no part of this pattern.";
 
 pub(super) fn is_tagged(line: &Line) -> bool {
     ["#C", "#CXRLE", "#D", "#N", "#O", "#P", "#R"].iter().any(|tag| line.after_tag(tag).is_some())
@@ -37,6 +41,7 @@ struct Preamble<'a> {
     header: Option<(Line<'a>, RleHeader<'a>)>,
     corner: Option<Position>,
     rule: Option<Rule>,
+    header_has_rule: bool,
 }
 
 impl<'a> Preamble<'a> {
@@ -89,7 +94,9 @@ impl<'a> Preamble<'a> {
         }
         match (line.after_tag("#P"), line.after_tag("#R")) {
             (Some(text), _) | (_, Some(text)) if pair(text).is_some() => self.corner = Some(line.pair(text)?),
-            (_, Some(rule)) if !rule.is_empty() => self.take_rule(rule, line, reader)?,
+            (_, Some(rule)) if reader.is_rule_line(line, rule, self.header_has_rule || self.rule.is_some()) => {
+                self.take_rule(rule, line, reader)?;
+            }
             _ => reader.note(line),
         }
         Ok(())
@@ -154,6 +161,7 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
     let mut in_cells = false;
     let mut before_definitions = source.take_while(|line| definitions::name_in(line).is_none());
     let header_line = before_definitions.find(|line| header_in(line).is_some());
+    preamble.header_has_rule = header_line.is_some_and(|line| line.text.to_ascii_lowercase().contains("rule"));
     for line in source.filter(|line| !line.text.is_empty()) {
         last_line = Some(line);
         if in_cells && starts_something_else(&line) {
@@ -190,8 +198,22 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
     let is_odd = reader.generation.bit(0);
     reader.rule = reader.rule.as_of(is_odd);
     let (cells, corner) = placement::aligned(cells, corner, &reader.rule, is_odd)?;
+    // Where a script supplies all the cells, it counts from the middle of a bounded grid.
+    let corner = if size == [0; 2] && preamble.corner.is_none() { (0, 0) } else { corner };
     reader.notes.anchor = Some(Anchor { corner, size, generation: reader.generation.clone() });
     Ok(cells)
+}
+
+/// Cells with nothing around them and with their corner at the origin, as a LifeViewer command has them.
+pub(super) fn read_body(body: &str, rule: Rule) -> Result<Cells> {
+    let progress = Progress::default();
+    let mut reader = Reader::in_rule(rule, &progress);
+    let line = Line::unnumbered(body);
+    let mut decoder = RunDecoder::new(Dialect::Rle);
+    if decoder.feed(body, &line, &mut reader)?.is_some_and(|rest| !rest.is_empty()) {
+        return Err(line.error("the cells go on after `!`"));
+    }
+    decoder.finish(&line, (0, 0))
 }
 
 /// A rule's definition or another header, which ends cells that have no end mark.
@@ -217,7 +239,7 @@ fn read_trailer(trailer: Source, reader: &mut Reader) -> Result<()> {
     let mut heading = None;
     for (index, line) in trailer.enumerate() {
         reader.reach(&line)?;
-        if line.text.starts_with("@RULE") {
+        if line.text.starts_with("@RULE") || line.text == END_OF_NOTES {
             unread = Some(line.onward);
             break;
         }

@@ -1,5 +1,6 @@
 //! Writes RLE, with the rule's definition after the cells if it needs one.
 
+use super::END_OF_NOTES;
 use crate::error::Result;
 use crate::format::output::Output;
 use crate::format::{definitions, viewer};
@@ -14,7 +15,7 @@ type Tag = [u8; 2];
 const END_OF_ROW: Tag = [0, b'$'];
 const END_OF_CELLS: Tag = [0, b'!'];
 
-fn tag_of(state: u8, states: u16) -> Tag {
+pub(in crate::format) fn tag_of(state: u8, states: u16) -> Tag {
     match (states, state) {
         (2, 0) => [0, b'b'],
         (2, _) => [0, b'o'],
@@ -55,6 +56,9 @@ pub(in crate::format) fn write(pattern: &Pattern, out: &mut Output) -> Result<()
     items.push(1, END_OF_CELLS)?;
     items.line.push(b'\n');
     items.out.bytes(&items.line)?;
+    if pattern.notes.appendix.contains("[[") && !pattern.notes.appendix.starts_with(END_OF_NOTES) {
+        out.line(END_OF_NOTES)?;
+    }
     out.quoted("", &definitions::after_cells(pattern))
 }
 

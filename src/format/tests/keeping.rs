@@ -74,3 +74,12 @@ fn files_that_golly_misreads_get_a_warning() {
         assert_eq!(warnings(sound, format), [""; 0]);
     }
 }
+
+#[test]
+fn the_pastes_of_a_second_pattern_stay_its_own() {
+    let mut first = pattern(&format!("[code]{GLIDER}[/code]\n[code]#C [[ PASTE 3o! 9 9 ]]\n{GLIDER}[/code]"));
+    for _ in 0..2 {
+        first = pattern(&text(&first, Format::Rle));
+        assert_eq!((first.population(), first.notes.appendix.lines().count()), (5, 5));
+    }
+}

@@ -19,7 +19,7 @@ use crate::testing::{for_each_seed, listed, pattern, random_cells, random_rect};
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// A glider in each format.
-const SAMPLES: [&str; 7] = [
+const SAMPLES: [&str; 9] = [
     "#N Glider\n#CXRLE Pos=-7,5 Gen=100\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "bo$\n2bo$\n3o!\n",
     "!Name: Glider\n.O\n..O\nOOO\n",
@@ -27,6 +27,8 @@ const SAMPLES: [&str; 7] = [
     "#Life 1.06\n10 -1\n11 0\n9 1\n10\t1\n11 1\n",
     "[M2] (test)\n#R B3/S23\n#G 7\n.*$..*$***$\n4 0 0 0 1\n",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 20x20\n#WRAP 1\n#L .A$..A\n#L $3A\n",
+    "0 1 0\n0 0 1\n1 1 1\n",
+    "0;1;0\n0;0;1\n1;1;1\n",
 ];
 
 pub(super) fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded> {
@@ -66,7 +68,7 @@ fn every_format_reads_however_it_was_saved_or_pasted() {
             sample.trim_end().into(),
             format!("\u{feff}\n\n{sample}\n\n\x1a").into(),
             utf16(&format!("\u{feff}{sample}"), u16::to_le_bytes),
-            utf16(sample, u16::to_be_bytes),
+            utf16(&format!("\u{feff}{sample}"), u16::to_be_bytes),
             each_line("    ").into(),
             each_line("> > ").into(),
             format!("Look at this!\n\n[code]{sample}[/code]\nIt moves, boo.").into(),
@@ -115,7 +117,6 @@ fn details_of_the_cells() {
     );
     assert_eq!(pattern("!x\nOO\n\n2.2O").cells, pattern("2o2$2b2o!").cells);
     assert_eq!(pattern("xs6_696").cells, pattern("bo$obo$obo$bo!").cells);
-    assert_eq!(load(b"#O Zo\xeb \x93Z\x94\nx = 1, y = 1\no!").unwrap().pattern.notes.author, "Zoë “Z”");
     let full: String = (4..=50).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     assert_eq!(pattern(&format!("[M2]\n{}\n{full}", "********$".repeat(8))).population(), 1 << 100);
 }
@@ -133,6 +134,9 @@ fn doubts_get_a_warning() {
         (".O\n..O\nOOO\n\nRegards", "line 5: the text after"),
         (".O\n  ..O\n  OOO", "indented unevenly"),
         ("[M2]\n*$\n.*$\n4 0 0 0 2", "may be cut short"),
+        ("#R Somebody's Life\nx = 1, y = 1\no!", "line 1: `Somebody's Life` is no known rule"),
+        ("0,1,2\n0,1,0\n1,1,1", "before line 2 was skipped"),
+        ("0 1 0\n\n1 1 1", "line 2: an empty line"),
         ("1 2\n3 4", "no `#Life 1.06`"),
     ] {
         let warnings = load(text).unwrap().warnings;
@@ -166,6 +170,14 @@ fn faults_name_their_line_and_cause() {
         (&format!("[M2]\n*$\n{deep}"), "limit"),
         ("#MCell 4\n#GAME Cyclic CA\n#L A", "Cyclic CA"),
         ("xs4_3", "2 cells"),
+        ("xp2_7/b39s23", "line 1: rule `b39s23`"),
+        ("#R B39/S23\nx = 1, y = 1\no!", "line 1: rule"),
+        ("0 2 0\n0 0 1\n1 1 1", "line 1: unexpected `2`"),
+        ("0 1 0\n0 0 1\n1 1", "line 3: this row has 2 cells"),
+        ("0 1 0\n0 0 1\n0 l 1\n1 1 1", "line 3: expected a row"),
+        ("0 0\n0 1\n1 0", "coordinates or a grid"),
+        ("x\0 \0=\0 \x001\0", "UTF-16 with no byte-order mark"),
+        ("#MCell 4\n#DIV #SYSTEM,act=1\n#DIV #NOISE,act=1,cycl=1\n#L A", "line 3: MCell's `#DIV #NOISE`"),
         ("xp2_7y", "cut short"),
     ] {
         let message = load(text).err().unwrap_or_else(|| panic!("{text} was read")).to_string();
@@ -246,10 +258,14 @@ fn notes_stay_text() {
 fn saving_warns_of_losses_and_never_harms_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.cells.gz");
-    let highlife = pattern("#CXRLE Pos=4,4 Gen=3\nx = 3, y = 1, rule = HighLife\n3o!");
-    let warning = "plaintext cannot hold the rule B36/S23, nor the generation, nor the position; .rle and .mc can";
-    assert_eq!(highlife.save(&path).unwrap(), [warning]);
+    let warning = "plaintext cannot hold the generation, nor the position; .rle and .mc can";
+    assert_eq!(pattern("#CXRLE Pos=4,4 Gen=3\nx = 3, y = 1\n3o!").save(&path).unwrap(), [warning]);
 
+    for rule in ["B36/S23", "B3/S23:T9,9", "LifeHistory"] {
+        let error = pattern(&format!("x = 1, y = 1, rule = {rule}\no!")).save(&path).unwrap_err();
+        assert!(error.to_string().contains(&format!("cannot hold the rule {rule}")), "{error}");
+    }
+    assert!(pattern("o!\n[[ PASTET 1 PASTE o! ]]").save(folder.path().join("a.lif")).is_err());
     assert_eq!(pattern("2000000000000o!").save(&path).unwrap_err().kind(), ErrorKind::Limit);
     let full_disk =
         write_atomically(&path, |file| file.write_all(b"half").map_err(Error::io).and(Err::<(), _>(Error::io("full"))));
@@ -267,5 +283,59 @@ fn a_text_that_names_no_rule_takes_the_default_unless_its_format_has_one() {
     }
     for text in [GLIDER, "#Life 1.05\n#P 0 0\n***", "#N\n#P 0 0\n***", "#MCell 4.20\n#L 3A", "[M2]\n***$\n4 0 0 0 1"] {
         assert_eq!(rule_of(text), Ok(Rule::default()), "{text}");
+    }
+}
+
+#[test]
+fn comments_are_read_in_the_encodings_that_people_use() {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, comment) in [
+        (WINDOWS_1252, "Die “kleinste” Größe für ein Schiff"),
+        (WINDOWS_1251, "Самый маленький космический корабль"),
+        (SHIFT_JIS, "いちばん小さい宇宙船です"),
+        (GBK, "这是最小的宇宙飞船"),
+        (UTF_8, "é"),
+    ] {
+        let text = format!("#C {}\n{GLIDER}#C {comment}\n", "far in ".repeat(20_000));
+        assert_eq!(load(encoding.encode(&text).0).unwrap().pattern.notes.comments[1], comment);
+    }
+}
+
+#[test]
+fn grids_of_0_and_1_in_every_shape() {
+    for text in [
+        "010\n001\n111",
+        "0\t1\t0\n0\t0\t1\n1\t1\t1",
+        "\t1\t\n\t\t1\n1\t1\t1\n\t\t\n",
+        ",1,\n,,1\n1,1,1\n,,\n",
+        "sep=;\nA;B;C\n\"0\";\"1\";\"0\";\n\"0\";\"0\";\"1\";\n\"1\";\"1\";\"1\";\n",
+        "0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0",
+        "# saved\n0.0e+00 1.0e+00 0.0e+00\n0. 0. 1.\n1. 1. 1.",
+        "[[0, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]",
+        "My ship:\n0 1 0\n0 0 1\n1 1 1\nRegards",
+        "The weights are\n1 1 1\n1 0 1\n1 1 1\nand this is the ship:\nbo$2bo$3o!",
+    ] {
+        assert_eq!(load(text).map(|loaded| loaded.pattern.cells), Ok(pattern(GLIDER).cells), "{text}");
+    }
+    for (grid, cells) in [("1 1\n1 1", "2o$2o!"), ("1,1,1", "3o!"), ("1,,1\n,,\n1,,1", "obo2$obo!")] {
+        assert_eq!(pattern(grid).cells, pattern(cells).cells, "{grid}");
+    }
+}
+
+#[test]
+fn a_rule_may_follow_an_apgcode_and_need_not_follow_its_tag() {
+    let weights = "#R 1 0 1\n".repeat(100);
+    for (text, rule) in [
+        ("xp2_7/b36s23", "B36/S23"),
+        ("xp2_7 B36/S23", "B36/S23"),
+        ("https://catagolue.hatsya.com/object/xp2_7/b2-as12/", "B2-a/S12"),
+        ("xp2_7/g4b2s345", "345/2/4"),
+        (&format!("{weights}x = 1, y = 3\no$o$o!"), "B3/S23"),
+        ("#R Revised\nx = 1, y = 3, rule = B36/S23\no$o$o!", "B36/S23"),
+        ("#Life 1.05\n#R 23/36\n#R 1 1 1\n#R revised\n#P 0 0\n*\n*\n*", "B36/S23"),
+        ("#MCell 4\n#DIV #SYSTEM,act=0\n#DIV #NOISE,act=1\n#L A$A$A", "B3/S23"),
+    ] {
+        let Loaded { pattern: found, warnings, .. } = load(text).unwrap();
+        assert_eq!((found.rule.to_string(), found.cells, warnings), (rule.into(), pattern("o$o$o!").cells, vec![]));
     }
 }

@@ -19,6 +19,9 @@ fn mutated_files_never_panic() {
         "Words.\n. * .\n* * *\nMore `words`.",
         "#CXRLE Pos=3,3 Gen=2\nx = 3, y = 3\n$bo!\n[[ X 1.5 Z 4 TRACKLOOP 4 1/4 0 STOP 9 COLOR LABEL red ]]",
         "x = 0, y = 0\n2$o!\n#C [[ LABELT 1 9 2 LABELTRACK 1 -1 LABEL 1 -2.5 4 \"a\\n\" ARROW 1 2 3 4 5 ]]",
+        "o!\n[[ RLE a 2o$o! 1 1 RCW RECIPE R 2 PASTEMODE 6 PASTE a[2] 3 -3 YT 1 2 PASTET 0 R 1 PASTE o! ]]",
+        "x = 1, y = 1, rule = /2/4:T9\nB!\n[[ PASTEDELTA 1 2 PASTET EVERY 3 0 9 PASTE RANDCELLS 2 2 1 1 FLIP ]]",
+        "xp2_7/b36s23",
     ]);
     let mut seeds: Vec<Vec<u8>> = texts.map(Vec::from).collect();
     seeds.extend([gzipped(GLIDER.as_bytes()), zipped(&[("a", GLIDER)])]);
@@ -64,7 +67,8 @@ fn mutated_files_never_panic() {
             bytes.splice(start..end, replacement);
         }
         if let Ok(Loaded { pattern: read, .. }) = load(&bytes) {
-            assert_eq!(pattern(&to_text(&read, Format::Macrocell, &Progress::default()).unwrap()).cells, read.cells);
+            let saved = to_text(&read, Format::Macrocell, &Progress::default()).unwrap();
+            assert_eq!(load(&saved).map(|again| again.pattern.cells).as_ref(), Ok(&read.cells), "{saved}");
             let script = read.viewer_script();
             script
                 .labels
@@ -72,7 +76,8 @@ fn mutated_files_never_panic() {
                 .for_each(|label| assert!(label.shown(1e9, 8.0).is_none_or(|shown| shown.alpha <= 1.0)));
             if read.population() < 1000 {
                 let later = Pattern { generation: &read.generation + 4u8, ..read };
-                assert_eq!(pattern(&later.to_rle().unwrap()).population(), later.population());
+                let saved = later.to_rle().unwrap();
+                assert_eq!(load(&saved).map(|again| again.pattern.population()), Ok(later.population()), "{saved}");
             }
         }
     });

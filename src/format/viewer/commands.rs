@@ -2,18 +2,35 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
+
+use crate::format::rle_header::could_be_body;
+use crate::geometry::Symmetry;
+
 /// Far more than any real script has. The rest are skipped.
 pub(super) const MOST_COMMANDS: usize = 200_000;
-const MOST_ARGUMENTS: usize = 1000;
+pub(super) const MOST_ARGUMENTS: usize = 1 << 20;
+
+pub(super) const TURNS: [(&str, Symmetry); 8] = [
+    ("IDENTITY", Symmetry { swap_axes: false, mirror_x: false, mirror_y: false }),
+    ("FLIP", Symmetry::HALF_TURN),
+    ("FLIPX", Symmetry::FLIP_LEFT_RIGHT),
+    ("FLIPY", Symmetry::FLIP_TOP_BOTTOM),
+    ("SWAPXY", Symmetry::FLIP_DIAGONAL),
+    ("SWAPXYFLIP", Symmetry::FLIP_ANTIDIAGONAL),
+    ("RCW", Symmetry::CLOCKWISE),
+    ("RCCW", Symmetry::ANTICLOCKWISE),
+];
 
 /// Words in capitals that are never a command.
-const MODIFIERS: [&str; 9] = ["OFF", "ON", "ALL", "FIXED", "INITIAL", "EVERY", "LINEAR", "BEZIER", "CURRENT"];
+const MODIFIERS: [&str; 11] =
+    ["OFF", "ON", "ALL", "FIXED", "INITIAL", "EVERY", "LINEAR", "BEZIER", "CURRENT", "XT", "YT"];
 
 /// How many arguments of a command may look like a command, as in `COLOR GRID RED`.
 fn words_after(name: &str) -> usize {
     match name {
         "COLOR" | "COLOUR" | "RLE" => 2,
-        "THEME" | "PASTE" | "PASTEMODE" | "RECIPE" | "LABELALIGN" | "SHADER" => 1,
+        "THEME" | "PASTE" | "PASTEMODE" | "RECIPE" | "RANDSEED" | "LABELALIGN" | "SHADER" => 1,
         _ => 0,
     }
 }
@@ -32,7 +49,16 @@ impl Token<'_> {
 
     fn could_be_command(&self) -> bool {
         let is_capitals = self.text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-        is_capitals && self.text.starts_with(char::is_alphabetic) && !MODIFIERS.contains(&self.text)
+        is_capitals && self.text.starts_with(char::is_alphabetic) && !self.is_modifier()
+    }
+
+    fn is_modifier(&self) -> bool {
+        MODIFIERS.contains(&self.text) || TURNS.iter().any(|(name, _)| *name == self.text)
+    }
+
+    /// Whether this may be a further line of an RLE body.
+    pub fn could_be_cells(&self) -> bool {
+        self.number().is_none() && !self.is_modifier() && could_be_body(self.text)
     }
 
     /// A decimal, or a fraction such as `-1/4`.
@@ -57,9 +83,34 @@ impl Token<'_> {
 pub(super) struct ViewerCommand<'a> {
     pub name: &'a str,
     pub arguments: Vec<Token<'a>>,
+    start: usize,
 }
 
-impl ViewerCommand<'_> {
+impl<'a> ViewerCommand<'a> {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.arguments.last().map_or(self.start + self.name.len(), |last| last.range().end)
+    }
+
+    /// The words `RANDCELLS w h`, if they stand for this command's cells.
+    pub fn random_cells(&self) -> Option<[Token<'a>; 3]> {
+        let skipped = ["PASTE", "RLE"].iter().position(|name| *name == self.name)?;
+        self.arguments.get(skipped..)?.first_chunk::<3>().copied().filter(|[word, ..]| word.text == "RANDCELLS")
+    }
+
+    /// Whether a word is an argument of this command, and not the start of the next.
+    fn takes(&self, token: &Token, recipes: &HashSet<&str>) -> bool {
+        // A line of a body in many states, such as `A2B3C`.
+        let continues_cells = || {
+            let is_unfinished = |last: &Token| last.text.contains(['$', '.']) && !last.text.contains('!');
+            let has_count = token.text.contains(|c: char| c.is_ascii_digit());
+            self.arguments.last().is_some_and(is_unfinished) && has_count && token.could_be_cells()
+        };
+        self.arguments.len() < words_after(self.name)
+            || !token.could_be_command()
+            || (self.name == "PASTET" && recipes.contains(token.text))
+            || (matches!(self.name, "PASTE" | "RLE") && continues_cells())
+    }
+
     pub fn numbers<const N: usize>(&self) -> Option<[f64; N]> {
         let numbers: Option<Vec<_>> = self.arguments.iter().take(N).map(Token::number).collect();
         numbers?.try_into().ok()
@@ -79,6 +130,7 @@ fn quoted_length(text: &str) -> usize {
 pub(super) fn commands_in(text: &str) -> Vec<ViewerCommand<'_>> {
     let mut commands: Vec<ViewerCommand> = Vec::new();
     let mut rest = text.trim_start();
+    let mut recipes = HashSet::new();
     let mut in_script = false;
     let mut is_open = false;
     while !rest.is_empty() && commands.len() < MOST_COMMANDS {
@@ -92,18 +144,51 @@ pub(super) fn commands_in(text: &str) -> Vec<ViewerCommand<'_>> {
                 is_open = false;
             }
             _ if !in_script => {}
-            (_, Some(last))
-                if is_open && (last.arguments.len() < words_after(last.name) || !token.could_be_command()) =>
-            {
+            (_, Some(last)) if is_open && last.takes(&token, &recipes) => {
+                if last.name == "RECIPE" && last.arguments.is_empty() {
+                    recipes.insert(token.text);
+                }
                 last.arguments.push(token);
                 last.arguments.truncate(MOST_ARGUMENTS);
             }
             _ if token.could_be_command() => {
-                commands.push(ViewerCommand { name: token.text, arguments: Vec::new() });
+                commands.push(ViewerCommand { name: token.text, arguments: Vec::new(), start: token.start });
                 is_open = true;
             }
             _ => {}
         }
     }
     commands
+}
+
+/// Parts of a script to replace.
+#[derive(Default)]
+pub(super) struct Edits(Vec<(Range<usize>, String)>);
+
+impl Edits {
+    pub fn replace(&mut self, range: Range<usize>, new: String) {
+        self.0.push((range, new));
+    }
+
+    /// Puts the edited text in `comments`, without the gaps and the empty brackets that removals leave.
+    /// Says whether there was anything to edit.
+    pub fn apply(mut self, text: &str, comments: &mut Vec<String>) -> bool {
+        if self.0.is_empty() {
+            return false;
+        }
+        self.0.sort_by_key(|(range, _)| range.start);
+        let mut edited = String::new();
+        let mut done = 0;
+        for (range, new) in self.0 {
+            edited.push_str(&text[done..range.start]);
+            if new.is_empty() && !range.is_empty() && edited.ends_with(' ') {
+                edited.pop();
+            }
+            edited.push_str(&new);
+            done = range.end;
+        }
+        edited.push_str(&text[done..]);
+        *comments = edited.split('\n').filter(|line| line.trim() != "[[ ]]").map(String::from).collect();
+        true
+    }
 }

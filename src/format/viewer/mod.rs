@@ -1,7 +1,14 @@
 //! The commands that forum patterns carry for Chris Rowett's LifeViewer, between `[[` and `]]` in their comments.
 
+mod clip;
 mod commands;
+mod opening;
 mod parse;
+mod paste_parser;
+#[cfg(test)]
+mod paste_tests;
+mod paste_writer;
+mod pastes;
 mod rebase;
 #[cfg(test)]
 mod tests;
@@ -11,11 +18,30 @@ use num_traits::ToPrimitive;
 
 use crate::geometry::{Position, clamped_coordinate};
 use crate::pattern::Pattern;
+pub(super) use opening::open;
+pub(crate) use pastes::Pastes;
 pub(super) use rebase::rebased;
 pub(crate) use rebase::{labels_within, with_labels_moved};
 
 /// These change the cells, so a program that skips them runs another pattern.
-const CHANGING_CELLS: [&str; 7] = ["RLE", "PASTE", "PASTET", "PASTEDELTA", "RANDOMIZE", "RANDCELLS", "KILLGLIDERS"];
+const CHANGING_CELLS: [&str; 16] = [
+    "PASTE",
+    "PASTET",
+    "PASTEDELTA",
+    "PASTEMODE",
+    "RLE",
+    "RECIPE",
+    "RANDOMIZE",
+    "RANDOMIZE2",
+    "RANDWIDTH",
+    "RANDHEIGHT",
+    "RANDFILL",
+    "RANDSEED",
+    "XOFFSET",
+    "YOFFSET",
+    "KILLGLIDERS",
+    "REVERSESTART",
+];
 
 /// In pixels. Smaller text is a smudge, and is not drawn.
 const SMALLEST_TEXT: f64 = 4.0;
@@ -111,6 +137,7 @@ pub(crate) struct Playback {
     pub steps_per_second: Option<f64>,
     /// Generations a step.
     pub step: Option<u64>,
+    pub start_from: Option<u64>,
     pub stop_after: Option<u64>,
     pub loop_after: Option<u64>,
 }
@@ -133,8 +160,10 @@ impl ViewerScript {
         generations_between(&self.start, generation)
     }
 
-    pub(super) fn skipped_changes_to_cells(&self) -> Vec<&str> {
-        self.skipped.iter().map(String::as_str).filter(|name| CHANGING_CELLS.contains(name)).collect()
+    /// How far `STARTFROM` takes a pattern that is at this generation.
+    pub fn head_start(&self, generation: &BigUint) -> BigUint {
+        let opening = self.playback.start_from.map(|generations| &self.start + generations);
+        opening.filter(|opening| opening > generation).map_or(BigUint::ZERO, |opening| opening - generation)
     }
 }
 
@@ -145,6 +174,12 @@ fn generations_between(start: &BigUint, end: &BigUint) -> f64 {
 
 pub(super) fn has_commands(comments: &[String]) -> bool {
     comments.iter().any(|comment| comment.contains("[["))
+}
+
+/// A quick look, which may say yes of a script that changes no cells.
+fn speaks_of_cells(comments: &[String]) -> bool {
+    let signs = ["PASTE", "RANDOMIZE", "OFFSET", "KILLGLIDERS", "REVERSESTART"];
+    has_commands(comments) && comments.iter().any(|comment| signs.iter().any(|sign| comment.contains(sign)))
 }
 
 impl Pattern {

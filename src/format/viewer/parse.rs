@@ -1,7 +1,7 @@
 //! From commands to a script. One that is unknown or malformed is listed as skipped, and never an error.
 
 use super::commands::{MOST_COMMANDS, ViewerCommand, commands_in};
-use super::{Interval, Label, Spot, ViewerScript};
+use super::{CHANGING_CELLS, Interval, Label, Spot, ViewerScript};
 use crate::geometry::clamped_coordinate;
 use crate::pattern::Anchor;
 use crate::text::{excerpt, printable};
@@ -98,6 +98,8 @@ impl ScriptParser<'_> {
             "LABELT" => self.style.span = span(command)?,
             "COLOR" | "COLOUR" if command.word(0) == "LABEL" => self.style.colour = Some(colour(command)?),
             "AUTOSTART" => playback.autostart = is_on,
+            "STARTFROM" => playback.start_from = if command.word(0) == "0" { None } else { Some(count(command)?) },
+            name if CHANGING_CELLS.contains(&name) => {}
             "STOP" => playback.stop_after = count_or_off(command)?,
             "LOOP" => playback.loop_after = count_or_off(command)?,
             "TRACK" => view.track = Some(track(command)?),

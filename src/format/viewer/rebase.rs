@@ -1,15 +1,11 @@
 //! A script counts from the corner and the generation of its file. When those change, or cells move, its numbers have to.
 
-use std::ops::Range;
-
-use super::commands::{Token, commands_in};
+use super::commands::{Edits, Token, commands_in};
+use super::paste_writer::{Shift, rebase_pastes};
+use super::pastes::time_between;
 use super::{generations_between, has_commands, parse};
 use crate::geometry::{Rect, Symmetry, clamped_coordinate};
 use crate::pattern::{Anchor, Notes};
-
-/// Numbers to replace, in the order of the text.
-#[derive(Default)]
-struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {
     fn add_to(&mut self, token: &Token, thousandths: i128) {
@@ -20,18 +16,8 @@ impl Edits {
             let sign = if new < 0 { "-" } else { "" };
             let size = new.unsigned_abs();
             let text = format!("{sign}{}.{:03}", size / 1000, size % 1000);
-            self.0.push((token.range(), text.trim_end_matches('0').trim_end_matches('.').into()));
+            self.replace(token.range(), text.trim_end_matches('0').trim_end_matches('.').into());
         }
-    }
-
-    fn applied_to(self, text: &str) -> String {
-        let mut edited = String::new();
-        let mut done = 0;
-        for (range, number) in self.0 {
-            edited.extend([&text[done..range.start], &number]);
-            done = range.end;
-        }
-        edited + &text[done..]
     }
 }
 
@@ -39,14 +25,16 @@ fn thousandths(number: f64) -> i128 {
     (number * 1000.0).round().clamp(-1e30, 1e30) as i128
 }
 
-/// The notes as they have to be written in a file with this box and generation, for labels to stay on their cells.
+/// The notes as they have to be written in a file with this box and generation, for labels to stay on their cells
+/// and for each paste to be made once.
 pub(in crate::format) fn rebased(notes: &Notes, new: &Anchor) -> Notes {
     let old = notes.anchor.clone().unwrap_or_default();
     if old == *new || !has_commands(&notes.comments) {
         return notes.clone();
     }
     let shift = [(old.corner.0, new.corner.0), (old.corner.1, new.corner.1)];
-    let shift = shift.map(|(old, new)| (i128::from(old) - i128::from(new)) * 1000);
+    let cells = shift.map(|(old, new)| i128::from(old) - i128::from(new));
+    let shift = cells.map(|cells| cells * 1000);
     let elapsed = generations_between(&old.generation, &new.generation);
     let text = notes.comments.join("\n");
     let commands = commands_in(&text);
@@ -88,10 +76,16 @@ pub(in crate::format) fn rebased(notes: &Notes, new: &Anchor) -> Notes {
             ("STOP", [stop, ..]) if stop.number().is_some_and(|stop| stop > elapsed) => {
                 edits.add_to(stop, thousandths(-elapsed));
             }
+            ("STARTFROM", [start, ..]) => {
+                edits.add_to(start, thousandths(-elapsed.min(start.number().unwrap_or_default())));
+            }
             _ => {}
         }
     }
-    let comments = edits.applied_to(&text).split('\n').map(String::from).collect();
+    let mut comments = notes.comments.clone();
+    edits.apply(&text, &mut comments);
+    let time = time_between(&old.generation, &new.generation);
+    rebase_pastes(&mut comments, Shift { cells, time }, if time > 0 { time + 1 } else { 0 });
     Notes { comments, anchor: Some(new.clone()), ..notes.clone() }
 }
 
@@ -132,6 +126,7 @@ pub(crate) fn with_labels_moved(notes: &Notes, numbers: &[usize], turns: &[Symme
             edits.add_to(y, turned.1 + dy * 1000 - place.1);
         }
     });
-    let comments = edits.applied_to(&notes.comments.join("\n")).split('\n').map(String::from).collect();
-    Notes { comments, ..notes.clone() }
+    let mut moved = notes.clone();
+    edits.apply(&notes.comments.join("\n"), &mut moved.comments);
+    moved
 }

@@ -1,6 +1,5 @@
 use super::*;
 use crate::Universe;
-use crate::format::tests::load;
 use crate::format::{Format, to_text};
 use crate::progress::Progress;
 use crate::testing::pattern;
@@ -45,7 +44,14 @@ fn the_opening_view_ends_at_a_waypoint() {
     let (steps_per_second, step) = (Some(20.0), Some(3));
     assert_eq!(
         script.playback,
-        Playback { autostart: true, steps_per_second, step, stop_after: Some(50), loop_after: Some(4) }
+        Playback {
+            autostart: true,
+            steps_per_second,
+            step,
+            start_from: None,
+            stop_after: Some(50),
+            loop_after: Some(4)
+        }
     );
     assert_eq!(script.skipped, ["THEME", "COLOR GRID", "STEP", "T", "ZOOM"]);
 }
@@ -68,12 +74,4 @@ fn labels_and_the_camera_stay_on_their_cells_through_running_and_saving() {
             assert_eq!(seen(reopened.viewer_script()), seen(start.viewer_script()), "{format:?} after {generations}");
         }
     }
-}
-
-#[test]
-fn commands_that_change_cells_get_a_warning() {
-    let warnings = |script: &str| load(format!("x = 1, y = 1\no!\n#C {script}")).unwrap().warnings;
-    let warned = warnings("[[ RLE A 2A$2A! PASTET 40 PASTE A 10 0 ]]");
-    assert!(matches!(&warned[..], [warning] if warning.contains("RLE, PASTET, PASTE")), "{warned:?}");
-    assert_eq!(warnings("PASTE this [[ THEME 6 LABEL 0 0 1 \"PASTE\" ]]"), [""; 0]);
 }

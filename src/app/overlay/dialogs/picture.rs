@@ -99,7 +99,7 @@ pub(super) fn show(
     });
     fields(ui, &mut form.choices, form.selection.is_some(), preview.full_size);
     form.preview = Some(preview);
-    if form.pattern().cells.is_empty() {
+    if form.pattern().is_dead() {
         buttons(ui, &[]);
         error_label(ui, Some("There is nothing to draw: it has no live cells."));
     } else if buttons(ui, &["Export…"]).is_some() {

@@ -1,0 +1,129 @@
+//! A grid of 0 and 1, as a spreadsheet, NumPy or a textbook's program writes it. It is only read.
+
+use super::reader::Reader;
+use super::source::{Line, Source};
+use crate::error::Result;
+use crate::pattern::{Builder, Cells};
+use crate::text::excerpt;
+
+/// The comma is last, since it may be a decimal point beside the others.
+const SEPARATORS: [char; 3] = [';', '\t', ','];
+/// Enough to tell a grid from a table of other numbers.
+const ROWS_TO_JUDGE_BY: usize = 64;
+
+/// The fields of a line, less the empty ones at its end. A spreadsheet leaves dead cells empty.
+fn fields<'a>(line: &Line<'a>) -> Vec<&'a str> {
+    let is_bracket = |c| "[]{}()".contains(c);
+    // Tabs at the start of a line are empty fields, unless the dead cells are written out.
+    let raw = line.onward.text.lines().next().unwrap_or_default();
+    let text = if raw.starts_with('\t') && !raw.contains('0') { raw } else { line.text };
+    let trimmed = |field: &'a str| field.trim_matches(|c: char| c.is_whitespace() || is_bracket(c) || c == '"');
+    let mut fields: Vec<_> = match SEPARATORS.into_iter().find(|&separator| text.contains(separator)) {
+        Some(separator) => text.split(separator).map(trimmed).collect(),
+        None => text.split_whitespace().map(trimmed).filter(|field| !field.is_empty()).collect(),
+    };
+    fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+    match fields[..] {
+        [digits] if digits.bytes().all(|byte| b"01".contains(&byte)) => digits.matches(|_| true).collect(),
+        _ => fields,
+    }
+}
+
+fn number(field: &str) -> Option<f64> {
+    match field {
+        "" | "0" => Some(0.0),
+        "1" => Some(1.0),
+        _ => field.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
+/// The numbers of a line that has nothing else. Column numbers, as a table of data has above it, are no row.
+fn row(line: &Line) -> Option<Vec<f64>> {
+    let could_be_number = |c: char| c.is_ascii_digit() || c.is_whitespace() || ",;.+-eE\"[]{}()".contains(c);
+    if !line.text.chars().all(could_be_number) {
+        return None;
+    }
+    let row: Vec<_> = fields(line).into_iter().map(number).collect::<Option<_>>()?;
+    let counts_up = row.len() > 2 && row[0] <= 1.0 && row.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    (!counts_up).then_some(row)
+}
+
+fn is_bit(number: f64) -> bool {
+    number == 0.0 || number == 1.0
+}
+
+pub(super) fn is_row(line: &Line) -> bool {
+    row(line).is_some()
+}
+
+/// Whether the rows that start here are a grid. One row or one column is, only if there is nothing else.
+pub(super) fn is_grid(source: Source, starts_text: bool) -> bool {
+    let lines = || source.filter(|line| !line.text.is_empty() && !line.text.starts_with(['#', '!']));
+    let rows: Vec<_> = lines().take(ROWS_TO_JUDGE_BY).map_while(|line| row(&line)).collect();
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let numbers = rows.iter().flatten().count();
+    let others = rows.iter().flatten().filter(|&&number| !is_bit(number)).count();
+    let is_alone = starts_text && (rows.len() == ROWS_TO_JUDGE_BY || lines().nth(rows.len()).is_none());
+    // Two columns with any other number in them are coordinates. A wider grid may just have a fault.
+    let has_bits = if width <= 2 { others == 0 } else { 2 * others < numbers };
+    has_bits && numbers >= 3 && (is_alone || (rows.len() > 1 && width > 1))
+}
+
+pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
+    let is_comment = |line: &Line| line.text.starts_with(['#', '!']);
+    let lines = || source.take_while(|line| is_comment(line) || is_row(line));
+    let writes_dead_cells =
+        lines().any(|line| !is_comment(&line) && fields(&line).iter().any(|it| it.starts_with('0')));
+    let mut builder = Builder::default();
+    let mut first_rows = Vec::new();
+    let mut gap = None;
+    let mut y = 0;
+    for line in source {
+        reader.reach(&line)?;
+        if line.text.starts_with('#') {
+            reader.note(&line);
+            continue;
+        }
+        if let Some(comment) = line.text.strip_prefix('!') {
+            reader.notes.comments.push(comment.trim_start().into());
+            continue;
+        }
+        let Some(row) = row(&line) else {
+            if line.onward.skip(1).any(|later| row(&later).is_some_and(|row| row.len() > 1)) {
+                return Err(line.error(format!("expected a row of 0 and 1, not `{}`", excerpt(line.text))));
+            }
+            reader.warn(&line, "the text after the cells was skipped");
+            reader.leave_behind("the text after the pattern");
+            break;
+        };
+        if row.is_empty() && (writes_dead_cells || y == 0) {
+            gap = gap.or((y > 0).then_some(line));
+            continue;
+        }
+        if let Some(gap) = gap.take() {
+            reader.warn(&gap, "an empty line between rows was skipped; write an empty row as zeros");
+        }
+        if let Some(other) = row.iter().find(|&&number| !is_bit(number)) {
+            return Err(line.error(format!("unexpected `{other}` in a grid of 0 and 1")));
+        }
+        if let Some(width) = first_rows.first().map(Vec::len).filter(|&width| writes_dead_cells && width != row.len()) {
+            return Err(line.error(format!("this row has {} cells, and the first has {width}", row.len())));
+        }
+        for (x, _) in (0..).zip(&row).filter(|&(_, &number)| number == 1.0) {
+            builder.add_run((x, y), 1, 1).map_err(|error| line.locate(error))?;
+        }
+        if first_rows.len() <= 4 {
+            first_rows.push(row);
+        }
+        y += 1;
+    }
+    // A list of coordinates has no cell twice, so it cannot be longer than four such lines.
+    let is_new_pair = |(index, row): (usize, &Vec<f64>)| row.len() == 2 && !first_rows[..index].contains(row);
+    if first_rows.iter().enumerate().all(is_new_pair)
+        && let Some(line) = lines().find(|line| !is_comment(line))
+    {
+        let ways = "put `#Life 1.06` above coordinates, or add a column of 0 to a grid";
+        return Err(line.error(format!("these lines may be coordinates or a grid of 0 and 1; {ways}")));
+    }
+    builder.finish()
+}
