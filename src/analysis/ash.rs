@@ -12,6 +12,8 @@ use crate::geometry::{Position, Rect};
 
 /// Spaceships that take longer to be in the same phases again are only compared by their boxes.
 const LONGEST_COMPARED_PERIOD: u64 = 64;
+/// A row of more groups is searched by bisection. Otherwise the time would grow with the square of its length.
+const LONG_ROW: usize = 8;
 
 /// Cells that repeat, with the first of them at the origin.
 pub(super) struct Cycle {
@@ -129,26 +131,41 @@ pub(super) struct Ash {
     pub groups: Vec<Group>,
     /// Those of each group are together.
     cells: Vec<Cell>,
-    /// The row of each group's first cell, ascending, and how far any group reaches from its own.
-    rows: Vec<i64>,
+    /// The row and the column of each group's first cell, ascending, and how far any group reaches from its own.
+    firsts: Vec<(i64, i64)>,
     tallest: i64,
+    widest: i64,
 }
 
 impl Ash {
     /// The groups must be in the order of their first cells.
     pub fn new(groups: Vec<Group>, cells: Vec<Cell>) -> Self {
-        let rows = groups.iter().map(|group| cells[group.cells.start].y).collect();
+        let firsts: Vec<_> = groups.iter().map(|group| cells[group.cells.start]).map(|cell| (cell.y, cell.x)).collect();
+        debug_assert!(firsts.is_sorted());
         let tallest = groups.iter().map(|group| group.bounds.height() as i64).max().unwrap_or(0);
-        Self { groups, cells, rows, tallest }
+        let widest = groups.iter().map(|group| group.bounds.width() as i64).max().unwrap_or(0);
+        Self { groups, cells, firsts, tallest, widest }
     }
 
     /// The groups whose boxes reach into a rectangle.
     pub fn near(&self, rect: Rect) -> impl Iterator<Item = usize> {
-        let first = self.rows.partition_point(|&row| row < rect.top - self.tallest);
-        let candidates =
-            (first..self.rows.len()).take_while(move |&index| self.rows[index] <= rect.bottom + self.tallest);
-        candidates.filter(move |&index| {
-            self.groups[index].bounds.intersection(rect).is_some() && !self.groups[index].cells.is_empty()
+        let columns = rect.left - self.widest..=rect.right + self.widest;
+        let mut next = self.firsts.partition_point(|&(row, _)| row < rect.top - self.tallest);
+        std::iter::from_fn(move || {
+            loop {
+                let index = next;
+                let &(row, column) = self.firsts.get(index).filter(|(row, _)| *row <= rect.bottom + self.tallest)?;
+                next += 1;
+                if columns.contains(&column) {
+                    let group = &self.groups[index];
+                    if group.bounds.intersection(rect).is_some() && !group.cells.is_empty() {
+                        return Some(index);
+                    }
+                } else if self.firsts.get(index + LONG_ROW).is_some_and(|later| later.0 == row) {
+                    let wanted = (row + i64::from(column > *columns.end()), *columns.start());
+                    next += self.firsts[next..].partition_point(|&first| first < wanted);
+                }
+            }
         })
     }
 
@@ -165,7 +182,8 @@ impl Ash {
             self.groups[member].cells = 0..0;
             self.groups[member].repeating = None;
         }
-        let row = self.rows[index];
+        let (row, column) = self.firsts[index];
+        self.widest = self.widest.max(merged.bounds.right - column).max(column - merged.bounds.left);
         self.tallest = self.tallest.max(merged.bounds.bottom - row).max(row - merged.bounds.top);
         self.groups[index] = merged;
     }
@@ -201,7 +219,7 @@ impl Ash {
     /// Only the objects, which take far less memory. They can no longer be looked up by place.
     pub fn into_objects(self) -> Self {
         let groups = self.repeating().map(|object| Group::new(&[], 0..0, Some(object.clone()))).collect();
-        Self { groups, cells: Vec::new(), rows: Vec::new(), tallest: 0 }
+        Self { groups, cells: Vec::new(), firsts: Vec::new(), tallest: 0, widest: 0 }
     }
 
     pub fn has_collision(&self) -> bool {

@@ -111,6 +111,21 @@ mod tests {
     }
 
     #[test]
+    fn the_parts_of_objects_in_a_long_row_are_brought_together() {
+        // In some phases a pulsar is several clusters.
+        let pulsar = crate::library::find("pulsar").unwrap().pattern();
+        let copies = (0..40).map(|index| pulsar.cells.moved(index % 20 * 20, index / 20 * 20).unwrap());
+        let all = Pattern::new(copies.reduce(|all, copy| all.overlaid(&copy)).unwrap(), pulsar.rule);
+        let mut universe = crate::Universe::new(all).unwrap();
+        for _ in 0..3 {
+            let inventory = universe.pattern().inventory().unwrap();
+            let listed: Vec<_> = inventory.kinds.iter().map(|kind| (kind.name, kind.places.len())).collect();
+            assert_eq!((listed, inventory.unsettled_cells), (vec![(Some("pulsar"), 40)], 0));
+            universe.advance(1u8).unwrap();
+        }
+    }
+
+    #[test]
     fn an_object_across_a_seam_counts_once() {
         let count = |cells: Cells, rule: &str| {
             let inventory = Inventory::of(&Pattern::new(cells, rule.parse().unwrap()), &Progress::default()).unwrap();
