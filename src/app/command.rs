@@ -371,6 +371,8 @@ pub(super) enum SearchCommand {
 pub(super) enum ScriptCommand {
     /// Asks for a file to run.
     Choose,
+    /// Shows a file that was opened or dropped, and asks whether to run it.
+    Offer(PathBuf),
     Run(Script),
     RunClipboard,
     RunAgain(Trust),

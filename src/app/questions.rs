@@ -9,6 +9,7 @@ use super::file_dialog::FilePurpose;
 use crate::editor::file::Hazard;
 use crate::format::Target;
 use crate::rule::Rule;
+use crate::script::Script;
 use crate::script::host::Prompt;
 
 /// Something to ask the user.
@@ -37,6 +38,8 @@ pub(super) enum Question {
     TileGap,
     Picture,
     Palette,
+    /// Before a script runs that the user has only opened.
+    RunScript(Script),
     Script(Prompt),
 }
 

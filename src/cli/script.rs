@@ -27,7 +27,13 @@ pub(super) struct Arguments {
     /// The next key or click, such as "click 3 4 left none"; it may be given again
     #[arg(long, value_name = "TEXT")]
     event: Vec<String>,
-    /// Let the script use any file, start programs, and take any amount of memory
+    /// Let the script read this file, or those in this folder; it may be given again
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Let the script read, write and delete this file, or those in this folder; it may be given again
+    #[arg(long, value_name = "PATH")]
+    allow_write: Vec<PathBuf>,
+    /// Let the script use any file, start programs, and take any amount of memory and disk
     #[arg(long)]
     trust: bool,
     /// Save the result to a .rle, .mc, .cells or .lif file, perhaps with .gz; `-` is standard output

@@ -144,7 +144,7 @@ pub(crate) struct Target {
     pub format: Format,
     /// Whether the user has agreed to a file that runs differently.
     pub accepts_loss: bool,
-    gzip: bool,
+    pub gzip: bool,
 }
 
 impl Target {

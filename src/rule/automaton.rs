@@ -68,6 +68,11 @@ pub(crate) trait Automaton: Any + Display + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// Roughly what it takes beyond its own size.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
     /// The text of a `.rule` file that defines the rule, unless it is built in.
     fn definition(&self) -> Option<&str> {
         None

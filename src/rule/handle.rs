@@ -1,6 +1,7 @@
 //! Keeps `Rule` small and `Copy`, however large its definition is.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -8,6 +9,16 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::{Automaton, LifeLike};
+
+thread_local! {
+    static BYTES_INTERNED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// What the automata that this thread has added take, which is never given back.
+#[cfg(feature = "lua")]
+pub(crate) fn bytes_interned() -> usize {
+    BYTES_INTERNED.get()
+}
 
 /// An automaton of any family. Two handles are equal just when their automata are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,7 +44,10 @@ impl Handle {
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         let is_same = |other: &&Interned| (&*other.automaton as &dyn Any).downcast_ref() == Some(&automaton);
         let entry = known.entry(hash, is_same, |other| other.hash);
-        let entry = entry.or_insert_with(|| Box::leak(Box::new(Interned { automaton: Box::new(automaton), hash })));
+        let entry = entry.or_insert_with(|| {
+            BYTES_INTERNED.set(BYTES_INTERNED.get() + size_of::<(A, Interned)>() + automaton.heap_bytes());
+            Box::leak(Box::new(Interned { automaton: Box::new(automaton), hash }))
+        });
         Self::Interned(entry.get())
     }
 

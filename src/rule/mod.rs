@@ -37,6 +37,8 @@ use appearance::{Icons, Rgb};
 use automaton::place;
 pub(crate) use automaton::{Automaton, Lattice, Period, StateScheme, Surroundings};
 use handle::Handle;
+#[cfg(feature = "lua")]
+pub(crate) use handle::bytes_interned;
 use hexagonal::HexagonalMap;
 pub(crate) use life_like::{LifeLike, Variant, WALL};
 pub(crate) use table::{ALL_NINE, Arrangement, CENTRE, Neighbourhood, Table};

@@ -44,6 +44,11 @@ impl Camera {
         self.centre_on(self.centre);
     }
 
+    /// Takes up the place and the zoom of another view.
+    pub(super) fn follow(&mut self, other: Self) {
+        *self = Self { moves: self.moves + 1, ..other };
+    }
+
     pub(super) fn centre_on(&mut self, cell: Position) {
         self.centre = cell;
         self.fitted = None;

@@ -6,9 +6,6 @@ use crate::geometry::Position;
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Rows};
 use crate::pattern::{Cells, Mosaic};
 
-/// About 20 MB of two-state cells.
-const MOST_PATCHES: usize = 1 << 16;
-
 /// The cells that have been set within one leaf's square.
 #[derive(Default)]
 struct Patch {
@@ -31,8 +28,8 @@ impl CellBuffer {
         self.0.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
-        self.0.len() >= MOST_PATCHES
+    pub fn patches(&self) -> usize {
+        self.0.len()
     }
 
     pub fn get(&self, cell: Position) -> Option<u8> {

@@ -3,9 +3,12 @@
 //! Cells that are set wait in a buffer, and generations stay in a live universe. At most one of the two is ahead of the
 //! editor, which catches up when anything else is asked for.
 
+use std::path::Path;
+
 use num_bigint::BigUint;
 
 use super::cell_buffer::CellBuffer;
+use super::settings::Settings;
 use crate::editor::{Edit, Editor, Opening};
 use crate::engine::Options;
 use crate::error::{Error, ErrorKind, Result};
@@ -14,6 +17,11 @@ use crate::pattern::{Cells, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::universe::Universe;
+
+/// About 20 MB of two-state cells in the buffer.
+const MOST_PATCHES: usize = 1 << 16;
+/// With room to spare. A patch that is far from all others has a branch of the tree to itself.
+const MOST_BYTES_PER_PATCH: usize = 1 << 14;
 
 /// A working copy of an editor's document.
 pub(super) struct Document {
@@ -27,7 +35,11 @@ pub(super) struct Document {
     /// The rule's grid and number of states, which every cell that is set is checked against.
     grid: Rect,
     states: u16,
+    /// The patches that have gone into the pattern since it was last measured against the memory cap.
+    unmeasured: usize,
+    most_unmeasured: usize,
     pub engine_name: &'static str,
+    pub settings: Settings,
 }
 
 impl Document {
@@ -41,7 +53,10 @@ impl Document {
             population: None,
             grid: rule.topology.extent(),
             states: rule.states(),
+            unmeasured: 0,
+            most_unmeasured: (editor.options().memory_cap() / MOST_BYTES_PER_PATCH).min(MOST_PATCHES),
             engine_name: editor.engine_name(),
+            settings: Settings::of(editor),
         }
     }
 
@@ -52,6 +67,18 @@ impl Document {
 
     pub fn rule(&self) -> Rule {
         self.editor.pattern().rule
+    }
+
+    /// The file that the script has last opened or saved it as, or else the editor's.
+    pub fn path(&self) -> Option<&Path> {
+        self.settings.path.as_deref().or(self.editor.path())
+    }
+
+    /// The layer's, as Golly would show it.
+    pub fn name(&self) -> String {
+        let of_file = self.path().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into());
+        let name = self.settings.name.clone().or(of_file).unwrap_or_else(|| self.editor.pattern().name().into());
+        if name.is_empty() { "untitled".into() } else { name }
     }
 
     pub fn options(&self) -> Options {
@@ -84,6 +111,7 @@ impl Document {
 
     fn catch_up_with_drawing(&mut self) -> Result<()> {
         if !self.drawn.is_empty() {
+            self.unmeasured += self.drawn.patches();
             let cells = std::mem::take(&mut self.drawn).laid_on(&self.editor.pattern().cells);
             self.set_cells(cells)?;
         }
@@ -153,12 +181,10 @@ impl Document {
         self.check_cell(cell, state)?;
         self.catch_up_with_run()?;
         self.drawn.set(cell, state);
-        if self.drawn.is_full() {
+        if self.unmeasured + self.drawn.patches() >= self.most_unmeasured {
             let cap = self.options().memory_cap();
-            if self.pattern()?.cells.bytes_beyond(&Cells::default()) > cap {
-                let cause = format!("the pattern does not fit in the memory limit of {} MiB", cap >> 20);
-                return Err(Error::new(ErrorKind::Memory, cause));
-            }
+            checked_bytes(&self.pattern()?.cells, cap)?;
+            self.unmeasured = 0;
         }
         Ok(())
     }
@@ -209,6 +235,17 @@ impl Document {
         self.catch_up_with_run()?;
         self.universe = None;
         Ok(())
+    }
+}
+
+/// What the cells take, if that is within the cap.
+pub(super) fn checked_bytes(cells: &Cells, cap: usize) -> Result<usize> {
+    match cells.bytes_beyond(&Cells::default()) {
+        bytes if bytes <= cap => Ok(bytes),
+        _ => {
+            let cause = format!("the pattern does not fit in the memory limit of {} MiB", cap >> 20);
+            Err(Error::new(ErrorKind::Memory, cause))
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a script needs of the program that runs it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::camera::Camera;
 use super::workspace::{TabId, Workspace};
@@ -21,6 +21,9 @@ pub(crate) trait Host {
     /// Waits for the answer. `None` is Cancel.
     fn ask(&mut self, prompt: Prompt) -> Result<Option<String>>;
 
+    /// Asks for leave to use a file. Gives the file or the folder that is allowed, or else the end of the refusal.
+    fn ask_for(&mut self, path: &Path, wanted: Use) -> Result<PathBuf, String>;
+
     fn clipboard(&mut self) -> String;
 
     fn set_clipboard(&mut self, text: String);
@@ -31,10 +34,37 @@ pub(crate) trait Host {
     fn stop_listening(&mut self);
 
     /// Has an event do what it does when no script is listening, unless that would change a pattern.
-    fn pass_on(&mut self, event: &str);
+    fn pass_on(&mut self, event: &str) -> Result<()>;
 
     /// Ends a refusal, by saying what the user can do about it.
     fn way_to_trust(&self) -> &'static str;
+}
+
+/// What is to be done with a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Use {
+    Read,
+    /// Read as a pattern, which shows the script nothing else that is in it.
+    Open,
+    Write,
+    /// These two act on a link itself, and not on what it leads to.
+    Remove,
+    Replace,
+}
+
+impl Use {
+    pub fn changes(self) -> bool {
+        !matches!(self, Self::Read | Self::Open)
+    }
+
+    pub fn verb(self, path: &Path) -> &'static str {
+        match self {
+            Self::Read | Self::Open => "read",
+            Self::Remove => "delete or move",
+            Self::Write | Self::Replace if path.exists() => "overwrite",
+            Self::Write | Self::Replace => "make",
+        }
+    }
 }
 
 /// What the user sees and holds.

@@ -6,17 +6,21 @@
 
 #![cfg_attr(not(feature = "lua"), allow(dead_code, unused_imports, reason = "without Lua nothing runs a script"))]
 
+mod algorithm;
 mod camera;
 mod cell_buffer;
 mod document;
 pub(crate) mod host;
 #[cfg(feature = "lua")]
 mod lua;
+mod settings;
 #[cfg(all(test, feature = "lua"))]
 mod tests;
 pub(crate) mod workspace;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 pub(crate) use camera::Camera;
@@ -28,11 +32,14 @@ pub(crate) use workspace::Workspace;
 /// Within the program's own folder for data.
 pub(crate) const DATA_FOLDER: &str = "script-data";
 const LONGEST_SCRIPT: u64 = 256 << 20;
+const BYTECODE_MARK: &[u8] = b"\x1bLua";
 
 /// Where a script's text is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Script {
     File(PathBuf),
+    /// A file as it was when it was read, whatever has been written to it since.
+    Loaded(PathBuf, Arc<[u8]>),
     Clipboard(String),
     /// Typed into the console. `g` is there already, and the value of an expression is printed.
     Line(String),
@@ -42,9 +49,32 @@ impl Script {
     /// What messages call it.
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) => crate::text::printable_name(path),
+            Self::File(path) | Self::Loaded(path, _) => crate::text::printable_name(path),
             Self::Clipboard(_) => "clipboard".into(),
             Self::Line(_) => "console".into(),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Loaded(path, _) => Some(path),
+            Self::Clipboard(_) | Self::Line(_) => None,
+        }
+    }
+
+    /// With a text that no longer changes.
+    pub fn loaded(self) -> Result<Self> {
+        let Self::File(path) = self else { return Ok(self) };
+        let source = read_source(&path)?;
+        Ok(Self::Loaded(path, source.into()))
+    }
+
+    /// Empty for a file that has not been loaded.
+    pub fn source(&self) -> &[u8] {
+        match self {
+            Self::File(_) => &[],
+            Self::Loaded(_, source) => source,
+            Self::Clipboard(text) | Self::Line(text) => text.as_bytes(),
         }
     }
 }
@@ -52,7 +82,7 @@ impl Script {
 /// How much a script may do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Trust {
-    /// No processes or bytecode, limited memory, and files only where the user has pointed.
+    /// No processes or bytecode, limited memory and writing, and no private file unasked.
     Confined,
     Trusted,
 }
@@ -79,16 +109,22 @@ pub(crate) fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
 }
 
-/// The text of a script's file, without the byte order mark and the `#!` that Lua's own loader passes over.
+/// The text of a script's file, with the `#!` that Lua's own loader passes over made a comment.
 fn read_source(path: &Path) -> Result<Vec<u8>> {
     let read = || {
-        if std::fs::metadata(path).map_err(Error::io)?.len() > LONGEST_SCRIPT {
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(path).map_err(Error::io)?;
+        let length = file.metadata().map_err(Error::io)?.len();
+        if length > LONGEST_SCRIPT
+            || file.take(LONGEST_SCRIPT + 1).read_to_end(&mut bytes).map_err(Error::io)? as u64 > LONGEST_SCRIPT
+        {
             return Err(Error::limit(format!("the script is past the limit of {} MiB", LONGEST_SCRIPT >> 20)));
         }
-        std::fs::read(path).map_err(Error::io)
+        if bytes.starts_with(BYTECODE_MARK) {
+            return Ok(bytes);
+        }
+        let text = crate::format::decode(&bytes)?;
+        Ok([if text.starts_with('#') { "--" } else { "" }, &text].concat().into_bytes())
     };
-    let bytes = read().map_err(|error| error.in_file(path))?;
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let comment_mark: &[u8] = if text.starts_with(b"#") { b"--" } else { b"" };
-    Ok([comment_mark, text].concat())
+    read().map_err(|error| error.in_file(path))
 }

@@ -1,12 +1,11 @@
 //! The tabs that a script works on, which Golly calls layers.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::camera::Camera;
 use super::document::Document;
+use super::settings::Step;
 use crate::editor::Editor;
-use crate::editor::pace::HIGHEST_STEP_POWER;
 use crate::editor::scripting::Draft;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -18,38 +17,6 @@ const MOST_TABS: usize = 32;
 
 /// The tabs that a script starts with count from 0, from left to right. Those that it adds count on from there.
 pub(crate) type TabId = usize;
-
-/// The generations in a step, as Golly counts them.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Step {
-    pub base: u32,
-    /// Below 0, a step is one generation.
-    pub exponent: i32,
-}
-
-impl Step {
-    pub const ONE: Self = Self { base: 10, exponent: 0 };
-
-    fn of(size: &BigUint) -> Self {
-        match size.to_u32() {
-            Some(1) => Self::ONE,
-            Some(base) if !base.is_power_of_two() => Self { base, exponent: 1 },
-            _ => Self { base: 2, exponent: size.bits() as i32 - 1 },
-        }
-    }
-
-    pub fn size(self) -> BigUint {
-        BigUint::from(self.base).pow(self.exponent.clamp(0, 10 * HIGHEST_STEP_POWER as i32) as u32)
-    }
-}
-
-/// How a tab was when the script last ran it from its start.
-#[derive(Clone, Copy)]
-pub(super) struct AtStart {
-    pub pattern_id: u64,
-    pub step: Step,
-    pub selection: Option<Rect>,
-}
 
 /// What tells whether a document has changed.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,21 +32,13 @@ impl Version {
     }
 }
 
-/// A view of a document, with the settings that Golly keeps for a layer.
+/// A view of a document.
 #[derive(Clone)]
 pub(super) struct Tab {
     pub id: TabId,
     /// Clones have the same.
     document: usize,
     pub camera: Camera,
-    pub step: Step,
-    pub at_start: Option<AtStart>,
-    /// In place of the document's title.
-    pub name: Option<String>,
-    /// The one of Golly's that the script has asked for. It has no bearing on the engine.
-    pub algorithm: Option<&'static str>,
-    /// One for each state, in place of the theme's.
-    pub colours: Option<Vec<Rgb>>,
     /// What the host has been given. `None` for a tab that it has yet to hear of.
     presented: Option<(Version, Step)>,
 }
@@ -114,19 +73,8 @@ impl Workspace {
         let mut documents = Vec::new();
         for (id, (editor, camera)) in open.into_iter().enumerate() {
             let document = Document::copy_of(editor);
-            let step = Step::of(&editor.pace.step_size());
-            let presented = Some((Version::of(document.outline()), step));
-            tabs.push(Tab {
-                id,
-                document: id,
-                camera,
-                step,
-                at_start: None,
-                name: None,
-                algorithm: None,
-                colours: None,
-                presented,
-            });
+            let presented = Some((Version::of(document.outline()), document.settings.step));
+            tabs.push(Tab { id, document: id, camera, presented });
             documents.push(document);
         }
         Self { next_id: tabs.len(), tabs, documents, current }
@@ -146,15 +94,17 @@ impl Workspace {
     pub fn presentation(&mut self) -> Result<Presentation> {
         let mut presented_tabs = Vec::new();
         for tab in &mut self.tabs {
-            let editor = self.documents[tab.document].editor()?;
+            let document = &mut self.documents[tab.document];
+            let (step, colours) = (document.settings.step, document.settings.colours.clone());
+            let editor = document.editor()?;
             let version = Version::of(editor);
-            let (known_version, known_step) = tab.presented.replace((version, tab.step)).unzip();
+            let (known_version, known_step) = tab.presented.replace((version, step)).unzip();
             presented_tabs.push(PresentedTab {
                 id: tab.id,
                 draft: (known_version != Some(version)).then(|| editor.draft()),
-                step_size: (known_step != Some(tab.step)).then(|| tab.step.size()),
+                step_size: (known_step != Some(step)).then(|| step.size()),
                 camera: tab.camera,
-                colours: tab.colours.clone(),
+                colours,
             });
         }
         Ok(Presentation { tabs: presented_tabs, current: self.tab().id })
@@ -212,12 +162,12 @@ impl Workspace {
         Ok(())
     }
 
-    /// Adds a tab after the current one, with its settings, and turns to it. With no document, it shares that too.
+    /// Adds a tab after the current one, with its view, and turns to it. With no document, it is a clone.
     pub(super) fn add(&mut self, document: Option<Document>) -> Result<usize> {
         if self.count() >= MOST_TABS {
             return Err(Error::limit(format!("the layers are at their limit of {MOST_TABS}")));
         }
-        let mut tab = Tab { id: self.next_id, at_start: None, presented: None, ..self.tab().clone() };
+        let mut tab = Tab { id: self.next_id, presented: None, ..self.tab().clone() };
         if let Some(document) = document {
             tab.document = self.documents.len();
             self.documents.push(document);

@@ -49,8 +49,30 @@ fn a_script_that_fails_leaves_the_output_file_alone() {
 #[test]
 fn a_refusal_names_the_flag_that_lifts_it() {
     let folder = with_script("g.open('../glider.rle')");
-    assert!(folder.messages("script scripts/test.lua", 1).contains("--trust"));
-    assert_eq!(folder.json("script scripts/test.lua --trust")["population"], 5);
+    let refusal = folder.messages("script scripts/test.lua", 1);
+    assert!(["glider.rle", "--allow-read", "--trust"].iter().all(|part| refusal.contains(part)), "{refusal}");
+    for flag in ["--trust", "--allow-read glider.rle", "--allow-write ."] {
+        assert_eq!(folder.json(&format!("script scripts/test.lua {flag}"))["population"], 5);
+    }
+    let folder = with_script("pcall(os.remove, '../glider.rle')");
+    assert!(folder.messages("script scripts/test.lua --allow-read .", 0).contains("--allow-write"));
+    assert!(folder.path("glider.rle").exists());
+}
+
+#[test]
+fn a_query_takes_only_one_of_its_own_answers() {
+    let folder = with_script("print(g.query('Which?', '', 'Left', 'Right', 'Neither'))");
+    assert_eq!(folder.output("script scripts/test.lua --answer right"), "Right\n");
+    assert_eq!(folder.output("script scripts/test.lua --answer cancel"), "Neither\n");
+    assert!(folder.messages("script scripts/test.lua --answer yes", 1).contains("is not Left, Right"));
+}
+
+#[test]
+fn a_script_is_read_as_an_editor_saves_it() {
+    let folder = Folder::new();
+    let units = "\u{feff}#!/usr/bin/lua\r\nprint('é')\r\n".encode_utf16();
+    std::fs::write(folder.path("wide.lua"), units.flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    assert_eq!(folder.output("script wide.lua"), "é\n");
 }
 
 #[test]

@@ -114,3 +114,19 @@ fn what_a_killed_save_leaves_is_removed_by_the_next_save_and_not_before() {
     folder.output("run glider.rle -o glider.rle");
     assert_eq!(folder.names(), [".out.rle.gz.backup", "glider.rle"]);
 }
+
+#[cfg(feature = "lua")]
+#[test]
+fn an_interrupted_script_leaves_the_output_alone_even_if_it_waits_for_input() {
+    for wait in ["g.sleep(1e9)", "io.read()"] {
+        let folder = Folder::new();
+        folder.write("test.lua", &format!("local g = golly() g.new('') print('waiting') {wait}"));
+        let mut command = crate::lifelike(&folder.path(""), "script test.lua glider.rle -o glider.rle");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let _input = child.stdin.take();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 8]).unwrap();
+        interrupt(&child);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(folder.text("glider.rle"), crate::folder::GLIDER);
+    }
+}

@@ -15,7 +15,7 @@ use crate::editor::{Notice, Opening, Origin};
 use crate::error::{Error, Result};
 use crate::format::{self, Loaded, Opened, ReadOptions};
 use crate::progress::Progress;
-use crate::script::{Script, is_script};
+use crate::script::is_script;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<OpenCommand>,
@@ -25,7 +25,7 @@ pub(super) fn apply(
 ) -> Result<()> {
     let Ok(mut jobs) = jobs.get_mut(entity) else { return Ok(()) };
     match command {
-        OpenCommand::File { path, .. } if is_script(&path) => sender.send(ScriptCommand::Run(Script::File(path))),
+        OpenCommand::File { path, .. } if is_script(&path) => sender.send(ScriptCommand::Offer(path)),
         OpenCommand::File { path, entry } => {
             // A zip may hold other patterns than the one that is open.
             let holds_it = |file: &FileLink| {

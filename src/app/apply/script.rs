@@ -71,7 +71,11 @@ pub(super) fn apply(world: &mut World, document: Entity, command: ScriptCommand)
         ScriptCommand::Run(script) => run(world, start, document, (script, Trust::Confined)),
         ScriptCommand::RunAgain(trust) => {
             let last = world.resource::<Scripts>().last.clone();
-            let script = last.ok_or_else(|| Error::invalid("No script has been run yet."))?;
+            let script = match last.ok_or_else(|| Error::invalid("No script has been run yet."))? {
+                // Trust is for the text that has just run, which may have been rewritten since.
+                Script::Loaded(path, _) if trust == Trust::Confined => Script::File(path),
+                script => script,
+            };
             run(world, start, document, (script, trust))
         }
         ScriptCommand::Obey(Order::Present(tabs)) => run(world, script_tabs::present, document, tabs),
@@ -94,6 +98,7 @@ fn start(
     if scripts.run.is_some() {
         return Err(Error::invalid(BUSY));
     }
+    let script = script.loaded()?;
     let mut known = HashMap::new();
     for (id, &entity) in tabs.open.iter().enumerate() {
         if let Ok((mut document, _)) = documents.get_mut(entity) {
@@ -117,10 +122,10 @@ fn start(
         Script::Line(line) => console.say(Voice::User, &format!("> {line}")),
         _ => console.say(Voice::User, &script.name()),
     }
-    if let Script::File(path) = &script
+    if let Some(path) = script.path()
         && is_script(path)
     {
-        sender.send(SettingCommand::NoteRecent(path.clone()));
+        sender.send(SettingCommand::NoteRecent(path.into()));
     }
     scripts.run = Some(Run {
         thread,
@@ -159,6 +164,7 @@ fn apply_to_window(
 ) -> Result<()> {
     match (command, &mut scripts.run) {
         (ScriptCommand::Choose, _) => sender.send(ChooseCommand::Ask(FilePurpose::Script)),
+        (ScriptCommand::Offer(path), _) => sender.send(Question::RunScript(Script::File(path).loaded()?)),
         (ScriptCommand::OpenConsole, _) => sender.send(InterfaceCommand::GoTo(Destination::Console)),
         (ScriptCommand::ClearConsole, _) => console.clear(),
         (ScriptCommand::RunClipboard, _) => {

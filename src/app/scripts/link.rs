@@ -1,13 +1,15 @@
 //! What passes between a script's thread and the window, which looks once a frame.
 
 use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
-use crate::script::host::{Message, Pen, Prompt, Screen};
+use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen, Use};
 use crate::script::workspace::Presentation;
 use crate::script::{Ending, Host, Workspace};
+use crate::text::printable_path;
 
 /// A script that gives more orders than this in a frame, or prints more, waits for the next.
 const MOST_ORDERS: usize = 64;
@@ -167,6 +169,24 @@ impl Host for Arc<Link> {
         Ok(self.request(Order::Ask(prompt)))
     }
 
+    /// Refusing comes first, as that is what Enter does. Cancel stops the script.
+    fn ask_for(&mut self, path: &Path, wanted: Use) -> Result<PathBuf, String> {
+        let answers = ["Refuse", "Allow", "Allow its whole folder"];
+        let text = format!("The script wants to {}:\n{}", wanted.verb(path), printable_path(path));
+        let kind = PromptKind::Choice(answers.map(String::from).into());
+        let answer = self.request(Order::Ask(Prompt { title: "Allow this file?".into(), text, kind }));
+        let place = match answers.iter().position(|known| answer.as_deref() == Some(known)) {
+            Some(0) => None,
+            Some(1) => Some(path),
+            Some(_) => path.parent(),
+            None => {
+                self.stop();
+                None
+            }
+        };
+        place.map(Path::to_owned).ok_or_else(|| "that was refused".into())
+    }
+
     fn clipboard(&mut self) -> String {
         let own = self.lock().clipboard.clone();
         own.or_else(|| self.request(Order::ReadClipboard)).unwrap_or_default()
@@ -190,8 +210,9 @@ impl Host for Arc<Link> {
         self.lock().events = None;
     }
 
-    fn pass_on(&mut self, event: &str) {
+    fn pass_on(&mut self, event: &str) -> Result<()> {
         self.send(Order::PassOn(event.into()));
+        Ok(())
     }
 
     fn way_to_trust(&self) -> &'static str {

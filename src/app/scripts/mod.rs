@@ -9,6 +9,7 @@ mod listen;
 pub(super) mod thread;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
@@ -16,7 +17,7 @@ use bevy::prelude::*;
 use web_time::Instant;
 
 use super::apply::Backlog;
-use super::command::{Request, ScriptCommand, Sender};
+use super::command::{Command, OpenCommand, Request, ScriptCommand, Sender};
 use super::document::Active;
 use super::jobs::{JobKind, Jobs};
 use super::panels::{Panel, Panels};
@@ -26,13 +27,13 @@ use super::tools::{Pointer, Tool, Tools};
 use super::view::{Canvas, View};
 use crate::script::host::{Cursor, Message as ScriptMessage, Pen, Screen};
 use crate::script::workspace::TabId;
-use crate::script::{Camera, Ending, Script};
+use crate::script::{Camera, Ending, Script, is_script};
 use crate::view::theme::Rgb;
 use console::Console;
 use link::{Link, Order};
 use thread::ScriptThread;
 
-/// Lua cannot be stopped within a finaliser or a search of a string. After so long, the window goes on without it.
+/// A script that waits for its input, or for a program, sees no stop. After so long, the window goes on without it.
 const LONGEST_STOP: Duration = Duration::from_secs(1);
 
 /// For so long after its last exchange with the window, a script is looked at in every frame.
@@ -46,12 +47,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (notice_cancel, report_screen).run_if(is_running).in_set(AppSet::Housekeeping));
 }
 
+/// For a recent file. A script is listed as one to run, so there is no need to ask.
+pub(super) fn open_or_run(path: PathBuf) -> Command {
+    if is_script(&path) {
+        ScriptCommand::Run(Script::File(path)).into()
+    } else {
+        OpenCommand::File { path, entry: None }.into()
+    }
+}
+
 /// The script that is running, and what is kept of earlier ones.
 #[derive(Resource, Default)]
 pub(super) struct Scripts {
     pub run: Option<Run>,
     /// Keeps the console's globals between its lines.
     pub console_thread: Option<ScriptThread>,
+    /// With the text that it had then.
     pub last: Option<Script>,
     /// Of the last script that changed anything, until it is undone.
     pub footprint: Option<Footprint>,

@@ -20,11 +20,15 @@ mod with_lua {
     use crate::app::scripts::Scripts;
 
     impl Bench {
-        /// As if the file were dropped on the window.
-        fn start_script(&mut self, text: &str) {
+        fn drop_script(&mut self, text: &str) {
             let path = self.home.write("own/test.lua", format!("local g = golly()\n{text}"));
             self.send(OpenCommand::File { path, entry: None });
-            self.react();
+            self.wait_for("Run test.lua?");
+        }
+
+        fn start_script(&mut self, text: &str) {
+            self.drop_script(text);
+            self.press("Enter");
         }
 
         fn is_running_a_script(&self) -> bool {
@@ -208,18 +212,55 @@ mod with_lua {
     }
 
     #[test]
-    fn a_refused_script_can_be_trusted_for_one_run_and_is_among_the_recent_ones() {
+    fn a_dropped_script_is_shown_first_and_runs_as_it_was_shown() {
         let mut bench = Bench::with(GLIDER);
-        bench.home.write("line.rle", "x = 7, y = 1\n7o!");
-        bench.run_script("g.putcells(g.load('../line.rle'), 0, 20)");
-        assert!(bench.shows("may not read"));
+        bench.drop_script("g.run(4)");
+        assert!(bench.shows("g.run(4)") && !bench.is_running_a_script());
+        bench.click("Cancel");
+        bench.finish_script();
+        assert_eq!(bench.generation(), 0);
+        bench.drop_script("g.run(4)");
+        bench.home.write("own/test.lua", "golly().run(100)");
+        bench.press("Enter");
+        bench.finish_script();
+        assert_eq!(bench.generation(), 4);
+    }
+
+    #[test]
+    fn a_private_file_is_asked_for_by_name() {
+        let mut bench = Bench::with(GLIDER);
+        bench.home.write("own/papers/a.txt", "4");
+        bench.home.write("own/papers/b.txt", "8");
+        let script = "for _, name in ipairs {'a', 'b'} do g.run(io.open('papers/' .. name .. '.txt'):read('n')) end";
+        for (answers, generation) in [
+            (&[("a.txt", "Cancel")][..], 0),
+            (&[("a.txt", "Allow"), ("b.txt", "Refuse")], 4),
+            (&[("a.txt", "Allow its whole folder")], 16),
+        ] {
+            bench.start_script(script);
+            for (name, answer) in answers {
+                bench.wait_until(|bench| bench.shows("The script wants to read") && bench.shows(name));
+                bench.react();
+                bench.click(answer);
+            }
+            bench.finish_script();
+            assert_eq!(bench.generation(), generation);
+        }
+    }
+
+    #[test]
+    fn trust_is_for_one_run_of_the_text_that_was_refused() {
+        let mut bench = Bench::with(GLIDER);
+        bench.run_script("load(string.dump(function() golly().run(4) end))()");
+        assert!(bench.shows("may not load bytecode"));
+        bench.home.write("own/test.lua", "load(string.dump(function() golly().run(100) end))()");
         bench.click("Run again, trusted");
         bench.finish_script();
-        assert_eq!(bench.front().population(), 12);
+        assert_eq!(bench.generation(), 4);
         bench.click("Clear the console");
         bench.click("Run menu");
         bench.click("test.lua");
         bench.finish_script();
-        assert!(bench.shows("may not read"));
+        assert!(bench.shows("may not load bytecode"));
     }
 }

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Instant;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
 
 use super::Arguments;
 use crate::cli::output::{self, PatternFile};
@@ -15,13 +16,17 @@ use crate::disk::{self, Stamp};
 use crate::editor::file_link::FileLink;
 use crate::editor::{Edit, Editor, Opening, Origin};
 use crate::error::{Error, Result};
-use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen};
+use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen, Use};
 use crate::script::{self, Camera, Ending, Host, Interpreter, Script, Trust, Workspace};
 use crate::start::Start;
-use crate::text::printable;
+use crate::text::{excerpt, printable, printable_path};
 
 /// A script that has looked for an event so often in vain is probably waiting for one.
 const LOOKS_BEFORE_A_WARNING: u64 = 1_000_000;
+/// A script that waits for its input, or for a program, does not see Ctrl+C. After so long, it is not waited for.
+const LONGEST_STOP: Duration = Duration::from_secs(2);
+/// How a batch script leaves Golly, which needs no doing here.
+const QUIT: &str = "key q cmd";
 
 pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
     let prints_pattern = arguments.output.as_deref() == Some(Path::new("-"));
@@ -43,9 +48,12 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
     let trust = if arguments.trust { Trust::Trusted } else { Trust::Confined };
     let workspace = workspace_on(start, arguments)?;
     let interpreter = Interpreter::new(Box::new(host), workspace, script::data_folder(), trust, interrupt::flag()?)?;
+    for (places, most) in [(&arguments.allow_read, Use::Read), (&arguments.allow_write, Use::Write)] {
+        places.iter().for_each(|place| interpreter.allow(place, most));
+    }
 
     let began = Instant::now();
-    let ending = interpreter.run(&Script::File(arguments.script.clone()));
+    let ending = until_interrupted(|| interpreter.run(&Script::File(arguments.script.clone())));
     let seconds = began.elapsed().as_secs_f64();
     if printing.has_lost_reader.get() && output.is_none() {
         return Ok(());
@@ -53,12 +61,17 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
     if printing.is_mid_line.get() && (arguments.json || prints_pattern) {
         console::print("")?;
     }
-    let outcome = match ending {
-        Ending::Finished => Ok(()),
-        Ending::Stopped => Err(Error::cancelled()),
-        // Half of a result is not to replace a file.
+    // Half of a result is not to replace a file.
+    match ending {
+        Ending::Finished => {}
+        Ending::Stopped => {
+            if let Some(output) = &output {
+                console::tell(format_args!("interrupted, so {} was not written", printable_path(output.path())));
+            }
+            return Err(Error::cancelled());
+        }
         Ending::Exited(message) | Ending::Failed(message) => return Err(Error::invalid(printable_lines(&message))),
-    };
+    }
     let mut workspace = interpreter.workspace();
     let engine = workspace.engine_name();
     let editor = workspace.editor()?;
@@ -72,7 +85,20 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<()> {
         let measures = Measures { population: pattern.population(), bounds: pattern.bounds() };
         console::print_json(&Summary::of(pattern, measures, engine, seconds, seed)?)?;
     }
-    outcome
+    Ok(())
+}
+
+fn until_interrupted<T>(work: impl FnOnce() -> T) -> T {
+    let (_done, waiting) = channel::<()>();
+    std::thread::spawn(move || {
+        let is_running_after = |time| waiting.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+        while is_running_after(LONGEST_STOP / 20) {
+            if interrupt::has_come() && is_running_after(LONGEST_STOP) {
+                disk::abandon_writes_and_exit(interrupt::EXIT_STATUS.into());
+            }
+        }
+    });
+    work()
 }
 
 fn workspace_on(start: Start, arguments: &Arguments) -> Result<Workspace> {
@@ -95,6 +121,7 @@ fn printable_lines(text: &str) -> String {
 struct Headless {
     answers: VecDeque<String>,
     events: VecDeque<String>,
+    given_events: Vec<String>,
     looks_in_vain: u64,
     screen: Screen,
     clipboard: String,
@@ -115,6 +142,7 @@ impl Headless {
         Self {
             answers: arguments.answer.clone().into(),
             events: arguments.event.clone().into(),
+            given_events: arguments.event.clone(),
             looks_in_vain: 0,
             screen: Screen::default(),
             clipboard: String::new(),
@@ -161,7 +189,19 @@ impl Host for Headless {
         }
         let question = if text.is_empty() { title } else { text.replace('\n', " ") };
         let unanswered = || Error::invalid(format!("no --answer is left for the question: {question}"));
-        self.answers.pop_front().map(Some).ok_or_else(unanswered)
+        let answer = self.answers.pop_front().ok_or_else(unanswered)?;
+        let PromptKind::Choice(labels) = kind else { return Ok(Some(answer)) };
+        match labels.iter().find(|label| label.to_lowercase() == answer.to_lowercase()) {
+            None if !answer.eq_ignore_ascii_case("cancel") => {
+                Err(Error::invalid(format!("the answer `{}` is not {} or Cancel", excerpt(&answer), labels.join(", "))))
+            }
+            label => Ok(label.cloned()),
+        }
+    }
+
+    fn ask_for(&mut self, _: &Path, wanted: Use) -> Result<PathBuf, String> {
+        let flag = if wanted.changes() { "--allow-write" } else { "--allow-read" };
+        Err(format!("name the file or its folder with {flag}, or if you trust the script, run it with --trust"))
     }
 
     fn clipboard(&mut self) -> String {
@@ -188,7 +228,13 @@ impl Host for Headless {
 
     fn stop_listening(&mut self) {}
 
-    fn pass_on(&mut self, _: &str) {}
+    /// Scripts pass on whatever they have no use for. An event of their own making is meant to do something.
+    fn pass_on(&mut self, event: &str) -> Result<()> {
+        if event == QUIT || self.given_events.iter().any(|given| given == event) {
+            return Ok(());
+        }
+        Err(Error::unsupported(format!("there is no window to take `{}`", excerpt(event))))
+    }
 
     fn way_to_trust(&self) -> &'static str {
         "if you trust it, run it with --trust"

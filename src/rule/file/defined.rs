@@ -99,6 +99,16 @@ impl Automaton for Defined {
         Some(&self.appearance)
     }
 
+    fn heap_bytes(&self) -> usize {
+        let of_transitions = match &self.transitions {
+            Transitions::Table(table) => table.heap_bytes(),
+            Transitions::Tree(tree) => tree.heap_bytes(),
+        };
+        let of_names: usize = self.appearance.names.values().map(String::len).sum();
+        let of_icons = self.appearance.icons.as_ref().map_or(0, |icons| size_of_val(&*icons.pixels));
+        self.text.capacity() + of_transitions + of_names + of_icons
+    }
+
     fn definition(&self) -> Option<&str> {
         Some(&self.text)
     }

@@ -77,6 +77,10 @@ impl RowIndex {
         }
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.outputs.capacity() + size_of_val(&*self.allowed)
+    }
+
     pub fn is_hexagonal(&self) -> bool {
         self.places == HEXAGONAL
     }

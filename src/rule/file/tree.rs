@@ -74,6 +74,10 @@ impl Tree {
         Err(on_line(last_line)(Error::invalid(fault)))
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        (self.children.capacity() + self.levels.capacity()) * size_of::<u32>()
+    }
+
     fn add_node(&mut self, text: &str) -> Result<()> {
         let mut numbers = text.split_whitespace().map(number);
         let level = numbers.next().unwrap_or(Ok(0))?;

@@ -143,6 +143,12 @@ pub(crate) fn points_up((x, y): Position, origin: Position) -> bool {
 }
 
 impl Automaton for RangeRule {
+    fn heap_bytes(&self) -> usize {
+        self.neighbours.heap_bytes()
+            + size_of_val(self.written.birth.runs())
+            + size_of_val(self.written.survival.runs())
+    }
+
     fn states(&self) -> u16 {
         self.states
     }

@@ -22,6 +22,10 @@ pub(crate) struct Neighbours {
 }
 
 impl Neighbours {
+    pub(super) fn heap_bytes(&self) -> usize {
+        self.listed.capacity() + self.state_weights.capacity()
+    }
+
     /// For a shape that needs no list of cells.
     pub(super) fn new(shape: Shape, range: u32) -> Result<Self> {
         let longest = shape.longest_range();

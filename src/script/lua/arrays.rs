@@ -2,16 +2,31 @@
 
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 
-use crate::error::{Error, Result};
+use super::memory::{EXHAUSTED, make_room};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Position, Rect, checked_coordinate};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
+use crate::script::document::checked_bytes;
 
 /// An array of so many takes 2 GiB in Lua.
 const MOST_CELLS: u128 = 1 << 26;
 
-pub(super) fn check_count(cells: u128) -> Result<()> {
-    if cells > MOST_CELLS { Err(Error::limit("the cells are past an array's limit of 2^26")) } else { Ok(()) }
+/// What a cell of an array takes here, and what a number takes in Lua.
+const CELL_BYTES: usize = size_of::<(Position, u8)>();
+const NUMBER_BYTES: usize = 16;
+/// A tree is built from so many cells at a time, and measured in between.
+const CELLS_IN_BATCH: usize = 1 << 12;
+
+/// Fails before an array is made that could not be handed to Lua under a memory cap.
+pub(super) fn check_count(cells: u128, cap: usize) -> Result<()> {
+    if cells > MOST_CELLS {
+        return Err(Error::limit("the cells are past an array's limit of 2^26"));
+    }
+    if cells as usize > cap / (CELL_BYTES + 2 * NUMBER_BYTES) {
+        return Err(Error::new(ErrorKind::Memory, EXHAUSTED));
+    }
+    Ok(())
 }
 
 /// `{x, y, …}`, or else `{x, y, state, …}` with a 0 at the end where that makes its length odd.
@@ -23,8 +38,8 @@ pub(super) struct CellArray {
 
 impl CellArray {
     /// In reading order, which scripts rely on.
-    pub fn of(cells: &Cells, rule: &Rule) -> Result<Self> {
-        check_count(cells.population())?;
+    pub fn of(cells: &Cells, rule: &Rule, cap: usize) -> Result<Self> {
+        check_count(cells.population(), cap)?;
         let mut listed = Vec::with_capacity(cells.population() as usize);
         cells.for_each_run(|run| {
             let (left, y) = run.start;
@@ -35,18 +50,35 @@ impl CellArray {
     }
 
     /// With the corner of their box at the origin.
-    pub fn at_origin(pattern: &Pattern) -> Result<Self> {
+    pub fn at_origin(pattern: &Pattern, cap: usize) -> Result<Self> {
         let (left, top) = pattern.bounds().map_or((0, 0), Rect::corner);
-        Self::of(&pattern.cells.moved((-left).into(), (-top).into())?, &pattern.rule)
+        Self::of(&pattern.cells.moved((-left).into(), (-top).into())?, &pattern.rule, cap)
     }
 
     /// Fails if a state or a position does not exist under the rule.
-    pub fn into_pattern(self, rule: Rule) -> Result<Pattern> {
+    pub fn into_pattern(self, rule: Rule, cap: usize) -> Result<Pattern> {
         let highest = self.cells.iter().map(|&(_, state)| state).max().unwrap_or(0);
         if u16::from(highest) >= rule.states() {
             return Err(Error::invalid(format!("there is no state {highest} in {rule}")));
         }
-        Pattern::new(Cells::from_states(self.cells)?, rule).checked()
+        // A cell that is far from all others takes a hundred times as much in a tree.
+        let mut cells = Cells::default();
+        let mut most_bytes = 0usize;
+        for batch in self.cells.chunks(CELLS_IN_BATCH) {
+            let added = Cells::from_states(batch.iter().copied())?;
+            if cells.population() == 0 {
+                cells = added;
+                continue;
+            }
+            let erased = Cells::from_positions(batch.iter().filter(|cell| cell.1 == 0).map(|cell| cell.0))?;
+            cells = cells.without(&erased).overlaid(&added);
+            most_bytes = most_bytes.saturating_add(added.bytes_beyond(&Cells::default()));
+            if most_bytes > cap {
+                // Less, so that a pattern which only just fits is not measured after every batch.
+                most_bytes = checked_bytes(&cells, cap)?.min(cap - cap / 8);
+            }
+        }
+        Pattern::new(cells, rule).checked()
     }
 
     pub fn transformed(mut self, transformation: Transformation) -> Result<Self> {
@@ -76,13 +108,20 @@ pub(super) fn numbers_in(value: Value, lua: &Lua) -> mlua::Result<Vec<i64>> {
 
 impl FromLua for CellArray {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-        let numbers = numbers_in(value, lua)?;
-        let has_states = numbers.len() % 2 == 1;
-        let mut cells = Vec::with_capacity(numbers.len() / 2);
-        for cell in numbers.chunks_exact(if has_states { 3 } else { 2 }) {
-            let state = cell.get(2).copied().unwrap_or(1);
+        let table = Table::from_lua(value, lua)?;
+        let length = table.raw_len();
+        let has_states = length % 2 == 1;
+        let count = length / if has_states { 3 } else { 2 };
+        check_count(count as u128, usize::MAX).map_err(mlua::Error::runtime)?;
+        make_room(lua, count * CELL_BYTES)?;
+        let mut numbers = table.sequence_values::<i64>();
+        let mut next = || numbers.next().unwrap_or_else(|| Err(mlua::Error::runtime("the array has a gap")));
+        let mut cells = Vec::with_capacity(count);
+        for _ in 0..count {
+            let cell = (next()?, next()?);
+            let state = if has_states { next()? } else { 1 };
             let state = u8::try_from(state).map_err(|_| mlua::Error::runtime(format!("there is no state {state}")))?;
-            cells.push(((cell[0], cell[1]), state));
+            cells.push((cell, state));
         }
         Ok(Self { cells, has_states })
     }
@@ -91,14 +130,13 @@ impl FromLua for CellArray {
 impl IntoLua for CellArray {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
         let stride = if self.has_states { 3 } else { 2 };
-        let mut numbers = Vec::with_capacity(self.cells.len() * stride + 1);
-        for ((x, y), state) in self.cells {
-            numbers.extend_from_slice(&[x, y, state.into()][..stride]);
-        }
-        if self.has_states && !numbers.is_empty() && numbers.len() % 2 == 0 {
-            numbers.push(0);
-        }
-        numbers.into_lua(lua)
+        let count = self.cells.len();
+        let length = count * stride + usize::from(self.has_states && count > 0 && count.is_multiple_of(2));
+        make_room(lua, count * CELL_BYTES + length * NUMBER_BYTES)?;
+        let number = |index: usize| {
+            self.cells.get(index / stride).map_or(0, |&((x, y), state)| [x, y, state.into()][index % stride])
+        };
+        lua.create_sequence_from((0..length).map(number)).map(Value::Table)
     }
 }
 

@@ -13,7 +13,8 @@ pub(super) struct Binder<'a> {
     pub lua: &'a Lua,
     pub table: Table,
     session: &'a Rc<RefCell<Session>>,
-    /// What errors put before a function's name. If it is empty, they leave the name out.
+    /// What errors put before a function's name. If it is empty, the functions are for Lua's own library: errors
+    /// leave the name out, and the functions still work after `g.exit`.
     prefix: &'static str,
 }
 
@@ -30,12 +31,17 @@ impl<'a> Binder<'a> {
     ) -> mlua::Result<()> {
         let session = self.session.clone();
         let halt = session.borrow().halt.clone();
+        let memory = session.borrow().memory.clone();
         let prefix = self.prefix;
-        let bound = self.lua.create_function(move |_, arguments: A| {
-            halt.check_in_call()?;
+        let check = move |lua: &Lua| match prefix {
+            "" => halt.check_in_loop(),
+            _ => halt.check_in_call().and_then(|()| memory.count_rules(lua)),
+        };
+        let bound = self.lua.create_function(move |lua, arguments: A| {
+            check(lua)?;
             // Arguments and results are converted outside this borrow, so no Lua code runs within it.
             let outcome = function(&mut session.borrow_mut(), arguments);
-            halt.check_in_call()?;
+            check(lua)?;
             outcome.map_err(|error| match prefix {
                 "" => mlua::Error::runtime(error),
                 _ => mlua::Error::runtime(format!("{prefix}{name}: {error}")),
@@ -102,6 +108,7 @@ pub(super) fn cause_of(error: &mlua::Error) -> String {
             _ => format!("expected a number, not {from}"),
         },
         FromLuaConversionError { to, .. } if to.starts_with('[') => "expected a table of two numbers".into(),
+        FromLuaConversionError { from, to, .. } if to == "BString" => format!("expected a string, not {from}"),
         FromLuaConversionError { from, to, .. } => format!("expected a {}, not {from}", to.to_lowercase()),
         other => other.to_string(),
     }

@@ -32,7 +32,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     })?;
     g.add("getclip", |session, ()| {
         let Clip { pattern, area } = clip(session)?;
-        Ok((area.width(), area.height(), CellArray::of(&pattern.cells, &pattern.rule)?))
+        Ok((area.width(), area.height(), CellArray::of(&pattern.cells, &pattern.rule, session.memory.cap)?))
     })?;
     g.add_change("paste", |session, (x, y, Text(mode)): (i64, i64, _)| paste(session, x, y, Mode::named(&mode)?))
 }
@@ -59,6 +59,7 @@ fn clip(session: &mut Session) -> Result<Clip> {
     sources.push(RuleSource::Own(session.document().rule()));
     let options = ReadOptions { rule_sources: &sources, ..ReadOptions::default() };
     let opened = format::read(text.as_bytes(), options, &session.progress);
+    let opened = session.discreetly(opened);
     let pattern = opened.and_then(|opened| opened.single()).map_err(|error| error.at("the clipboard"))?.pattern;
     let area = match (stated_box(&text), pattern.bounds()) {
         (Some(stated), Some(bounds)) if !stated.encloses(bounds) => bounds,
@@ -81,7 +82,7 @@ fn stated_box(text: &str) -> Option<Rect> {
     Some(Rect::spanning((0, 0), (last_along("x")?, last_along("y")?)))
 }
 
-/// What falls outside a bounded grid is left out, and a state past the rule's last becomes that one.
+/// What reaches out of a bounded grid is cut off, and a state past the rule's last becomes that one.
 fn paste(session: &mut Session, x: i64, y: i64, mode: Mode) -> Result<()> {
     let clip = clip(session)?;
     let document = session.document();
@@ -97,7 +98,7 @@ fn paste(session: &mut Session, x: i64, y: i64, mode: Mode) -> Result<()> {
         Mode::And => below.without(&below.inside(area).differences(&above)),
         Mode::Xor if last_state == 1 => below.toggled(&above),
         Mode::Xor => {
-            check_count(above.population())?;
+            check_count(above.population(), usize::MAX)?;
             return put(document, above.iter(), mode);
         }
     };

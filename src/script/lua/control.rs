@@ -5,39 +5,38 @@ use std::fmt::Display;
 use mlua::Either;
 use num_bigint::{BigInt, BigUint};
 
-use super::access::Use;
 use super::binding::{Binder, Text, or_empty};
+use super::options::is_on;
 use super::session::Session;
 use crate::editor::Edit;
 use crate::error::{Error, Result};
 use crate::format::{RuleSource, find_rule, rule_path, split_grid};
 use crate::pattern::Pattern;
 use crate::quantity::check_generation;
-use crate::rule::{Rule, StateScheme};
-use crate::script::workspace::AtStart;
+use crate::rule::range::{RangeRule, Shape};
+use crate::rule::{CENTRE, Lattice, Neighbourhood, Rule};
+use crate::script::algorithm::Algorithm;
+use crate::script::host::Use;
+use crate::script::settings::AtStart;
 use crate::text::{excerpt, grouped};
-
-/// Golly's. Scripts choose among them for speed or for a family of rules, and Lifelike sees to both by itself.
-const ALGORITHMS: [&str; 7] =
-    ["QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "Super", "RuleLoader"];
 
 const MOST_DIGITS: usize = 1000;
 
 pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add_change("run", |session, generations: i64| run(session, generations.max(0).unsigned_abs().into()))?;
     g.add_change("step", |session, ()| {
-        let generations = session.workspace.tab().step.size();
+        let generations = session.settings().step.size();
         run(session, generations)
     })?;
     g.add_change("reset", |session, ()| reset(session))?;
-    g.add("getstep", |session, ()| Ok(session.workspace.tab().step.exponent))?;
+    g.add("getstep", |session, ()| Ok(session.settings().step.exponent))?;
     g.add("setstep", |session, exponent| {
-        session.workspace.tab().step.exponent = exponent;
+        session.settings().step.exponent = exponent;
         Ok(())
     })?;
-    g.add("getbase", |session, ()| Ok(session.workspace.tab().step.base))?;
+    g.add("getbase", |session, ()| Ok(session.settings().step.base))?;
     g.add("setbase", |session, base: i64| {
-        session.workspace.tab().step.base = base.clamp(2, 2_000_000_000) as u32;
+        session.settings().step.base = base.clamp(2, 2_000_000_000) as u32;
         Ok(())
     })?;
 
@@ -67,19 +66,39 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add("numstates", |session, ()| Ok(session.document().states()))?;
     g.add("getwidth", |session, ()| Ok(session.document().rule().topology.width))?;
     g.add("getheight", |session, ()| Ok(session.document().rule().topology.height))?;
+    g.add("getgridtype", |session, ()| Ok(grid_type(session.document().rule())))?;
 
-    g.add("numalgos", |_, ()| Ok(ALGORITHMS.len()))?;
-    g.add("getalgo", |session, index: Option<usize>| match index {
-        Some(index) => ALGORITHMS.get(index).copied().ok_or_else(|| Error::invalid("there is no such algorithm")),
-        None => Ok(session.workspace.tab().algorithm.unwrap_or(algorithm_for(&session.document().rule()))),
+    g.add("numalgos", |_, ()| Ok(Algorithm::ALL.len()))?;
+    g.add("getalgo", |session, index: Option<usize>| {
+        let algorithm = index.map_or(Some(session.settings().algorithm), |index| Algorithm::ALL.get(index).copied());
+        algorithm.map(Algorithm::name).ok_or_else(|| Error::invalid("there is no such algorithm"))
     })?;
-    g.add("setalgo", |session, Text(name)| {
-        let name = if name == "RuleTable" || name == "RuleTree" { "RuleLoader" } else { &name };
-        let known = ALGORITHMS.into_iter().find(|known| known.eq_ignore_ascii_case(name));
-        let unknown = || Error::invalid(format!("`{}` is none of {}", excerpt(name), ALGORITHMS.join(", ")));
-        session.workspace.tab().algorithm = Some(known.ok_or_else(unknown)?);
-        Ok(())
-    })
+    g.add_change("setalgo", |session, Text(name)| set_algorithm(session, Algorithm::named(&name)?))
+}
+
+fn grid_type(rule: Rule) -> &'static str {
+    let is_von_neumann = match (rule.life_like(), rule.family::<RangeRule>()) {
+        (Some(rule), _) => rule.neighbourhood == Neighbourhood::VonNeumann,
+        (_, Some(rule)) => rule.neighbours.shape == Shape::Diamond,
+        _ => rule.automaton().cells_seen() == Neighbourhood::VonNeumann.mask() | CENTRE,
+    };
+    match rule.lattice() {
+        Lattice::Triangular => "Triangular",
+        Lattice::Hexagonal => "Hexagonal",
+        Lattice::Square if is_von_neumann => "von Neumann",
+        Lattice::Square => "Square",
+    }
+}
+
+/// As in Golly, a rule that the algorithm does not run gives way to its default one, on the same grid if that can be.
+fn set_algorithm(session: &mut Session, algorithm: Algorithm) -> Result<()> {
+    let rule = session.document().rule();
+    if !algorithm.runs(rule) {
+        let default = find_rule(algorithm.default_rule(), None, &[])?;
+        change_rule(session, default.on_grid(rule.topology).unwrap_or(default))?;
+    }
+    session.settings().switch_to(algorithm);
+    Ok(())
 }
 
 /// A number with a script's own mark between its thousands, if it gives one.
@@ -111,10 +130,13 @@ pub(super) fn whole_number(text: &str) -> Result<BigInt> {
 }
 
 fn run(session: &mut Session, generations: BigUint) -> Result<()> {
-    let (tab, document) = session.workspace.at(None)?;
-    let editor = document.outline();
-    if *document.generation() == editor.start().generation {
-        tab.at_start = Some(AtStart { pattern_id: editor.pattern_id(), step: tab.step, selection: editor.selection() });
+    let document = session.document();
+    if *document.generation() == document.outline().start().generation {
+        let (pattern_id, selection) = (document.outline().pattern_id(), document.outline().selection());
+        let camera = *session.camera();
+        let settings = session.settings();
+        let (algorithm, step) = (settings.algorithm, settings.step);
+        settings.at_start = Some(AtStart { pattern_id, algorithm, step, selection, camera });
     }
     session.workspace.run(generations, &session.progress)?;
     if session.options.fits_by_itself {
@@ -124,9 +146,9 @@ fn run(session: &mut Session, generations: BigUint) -> Result<()> {
     Ok(())
 }
 
-/// Unlike the window's Reset, this brings back the rule, the step and the selection of the start as well.
+/// Unlike the window's Reset, this brings back the rule, the step, the selection and the view of the start as well.
 fn reset(session: &mut Session) -> Result<()> {
-    let (tab, document) = session.workspace.at(None)?;
+    let document = session.workspace.document();
     let start = document.editor()?.start().clone();
     if *document.generation() == start.generation {
         return Ok(());
@@ -134,13 +156,18 @@ fn reset(session: &mut Session) -> Result<()> {
     document.apply(Edit::Reset, &session.progress)?;
     if document.rule() != start.rule {
         let notes = document.pattern()?.notes.clone();
+        document.settings.switch_to(document.settings.algorithm.after_meeting(start.rule, None));
         document.set_pattern(Pattern { notes, ..start })?;
     }
-    if let Some(AtStart { pattern_id, step, selection }) = tab.at_start
+    if let Some(AtStart { pattern_id, algorithm, step, selection, camera }) = document.settings.at_start
         && pattern_id == document.outline().pattern_id()
     {
-        tab.step = step;
+        document.settings.switch_to(algorithm);
+        document.settings.step = step;
         document.select(selection)?;
+        if is_on(session, "restoreview") {
+            session.camera().follow(camera);
+        }
     }
     Ok(())
 }
@@ -165,17 +192,16 @@ fn set_generation(session: &mut Session, text: &str) -> Result<()> {
 /// States keep their numbers, as in Golly, whose scripts convert patterns by going through rules of their own making.
 pub(super) fn change_rule(session: &mut Session, rule: Rule) -> Result<()> {
     let pattern = session.pattern()?.clone();
+    session.settings().colours = None;
     if rule == pattern.rule {
         return Ok(());
     }
     let last_state = rule.last_state();
     let cells = pattern.cells.inside(rule.topology.extent()).with_states(|state| state.min(last_state));
-    let tab = session.workspace.tab();
-    tab.colours = None;
-    if algorithm_for(&rule) != algorithm_for(&pattern.rule) {
-        tab.algorithm = None;
-    }
-    session.document().set_pattern(Pattern { cells, rule, ..pattern })
+    session.document().set_pattern(Pattern { cells, rule, ..pattern })?;
+    let settings = session.settings();
+    settings.switch_to(settings.algorithm.after_meeting(rule, None));
+    Ok(())
 }
 
 fn named_rule(session: &mut Session, text: &str) -> Result<Rule> {
@@ -183,7 +209,7 @@ fn named_rule(session: &mut Session, text: &str) -> Result<Rule> {
         return Ok(Rule::default());
     }
     if let Some(name) = rule_path(text) {
-        let path = session.access.path(name, Use::Read)?;
+        let path = session.path(name, Use::Read)?;
         let grid = split_grid(text).1.map(|grid| format!(":{grid}")).unwrap_or_default();
         let rule = find_rule(&format!("{}{grid}", path.display()), None, &[])?;
         RuleSource::opened(rule, Some(&path)).add_to(&mut session.opened_rules);
@@ -194,19 +220,5 @@ fn named_rule(session: &mut Session, text: &str) -> Result<Rule> {
     sources.extend(outline.path().and_then(|path| path.parent()).map(|folder| RuleSource::Folder(folder.into())));
     sources.extend(RuleSource::of(outline.pattern()));
     sources.extend(session.seen_rules.iter().cloned());
-    find_rule(text, None, &sources)
-}
-
-/// The first of Golly's algorithms that would run the rule.
-fn algorithm_for(rule: &Rule) -> &'static str {
-    let name = rule.to_string();
-    match rule.scheme() {
-        _ if rule.definition().is_some() || rule.has_history() => "RuleLoader",
-        _ if rule.is_two_state_life_like() => "QuickLife",
-        _ if name.starts_with('R') && name.contains(",C") => "Larger than Life",
-        _ if ["JvN29", "Nobili32", "Hutton32"].iter().any(|known| name.starts_with(known)) => "JvN",
-        StateScheme::Decay => "Generations",
-        StateScheme::Parity => "Super",
-        _ => "RuleLoader",
-    }
+    session.discreetly(find_rule(text, None, &sources))
 }

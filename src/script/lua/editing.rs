@@ -2,15 +2,17 @@
 
 use super::arrays::{CellArray, RectArray, Transformation, check_count};
 use super::binding::{Binder, Text, one_of};
+use super::memory::EXHAUSTED;
 use super::parse::parse;
 use super::session::Session;
 use crate::editor::selection::PasteMode;
 use crate::editor::{Edit, Opening, Origin};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Pattern, soup};
+use crate::progress::Progress;
 use crate::script::document::{self, Document};
-use crate::script::workspace::Step;
+use crate::script::settings::Settings;
 use crate::text::excerpt;
 
 pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
@@ -20,11 +22,12 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add("getrect", |session, ()| Ok(RectArray(session.document().bounds()?)))?;
     g.add("getcells", |session, RectArray(area)| {
         let Some(area) = area else { return Ok(CellArray::default()) };
-        let pattern = session.pattern()?;
-        CellArray::of(&pattern.cells.inside(area), &pattern.rule)
+        let pattern = session.workspace.document().pattern()?;
+        CellArray::of(&pattern.cells.inside(area), &pattern.rule, session.memory.cap)
     })?;
     g.add("hash", |session, RectArray(area)| {
-        hash(session.pattern()?, area.ok_or_else(|| Error::invalid("the rectangle is empty"))?)
+        let area = area.ok_or_else(|| Error::invalid("the rectangle is empty"))?;
+        hash(session.workspace.document().pattern()?, area, &session.progress)
     })?;
     g.add_change("putcells", |session, (array, x0, y0, xx, xy, yx, yy, mode)| {
         let array = CellArray::transformed(array, (x0, y0, xx, xy, yx, yy))?;
@@ -39,9 +42,12 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         put(document, array.cells, mode)
     })?;
 
-    g.add("parse", |_, (Text(text), transformation): (_, Transformation)| parse(&text)?.transformed(transformation))?;
+    g.add("parse", |session, (Text(text), transformation): (_, Transformation)| {
+        parse(&text, session.memory.cap)?.transformed(transformation)
+    })?;
     g.add("transform", |_, (array, transformation): (CellArray, Transformation)| array.transformed(transformation))?;
-    g.add("join", |_, (mut first, second): (CellArray, CellArray)| {
+    g.add("join", |session, (mut first, second): (CellArray, CellArray)| {
+        check_count((first.cells.len() + second.cells.len()) as u128, session.memory.cap)?;
         first.cells.extend(second.cells);
         first.has_states |= second.has_states;
         Ok(first)
@@ -73,6 +79,10 @@ fn fill_at_random(session: &mut Session, percentage: f64) -> Result<()> {
         return Err(Error::invalid("the percentage is from 1 to 100"));
     }
     let area = session.selected_area()?;
+    // A bit for each cell in each plane, and the branches above them.
+    if area.area() / 4 > (session.memory.cap / session.document().rule().planes()) as u128 {
+        return Err(Error::new(ErrorKind::Memory, EXHAUSTED));
+    }
     session.apply(Edit::RandomFill { density: percentage / 100.0, seed: soup::fresh_seed() })?;
     let document = session.workspace.document();
     let last_state = document.rule().last_state();
@@ -100,12 +110,11 @@ fn advance(session: &mut Session, is_inside: bool) -> Result<()> {
 /// An empty title leaves the name as it is.
 fn new(session: &mut Session, title: String) -> Result<()> {
     let (tab, document) = session.workspace.at(None)?;
+    let kept_name = title.is_empty().then(|| document.name());
     let mut empty = Pattern::new(Cells::default(), document.rule());
     empty.notes.name = if title.is_empty() { document.outline().pattern().name().into() } else { title };
     document.replace(Opening::untitled(empty, Origin::Work))?;
-    tab.name = None;
-    tab.step = Step::ONE;
-    tab.colours = None;
+    document.settings = Settings { name: kept_name, ..Settings::new(document.settings.algorithm) };
     tab.camera.fit(None, [0.0; 2]);
     Ok(())
 }
@@ -154,11 +163,11 @@ pub(super) fn put(document: &mut Document, cells: impl IntoIterator<Item = (Posi
 }
 
 /// The same number as Golly gives, since some scripts have a table of them.
-fn hash(pattern: &Pattern, area: Rect) -> Result<i32> {
+fn hash(pattern: &Pattern, area: Rect, progress: &Progress) -> Result<i32> {
     const SEED: i32 = 31_415_962;
     const FACTOR: i32 = 1_000_003;
     let cells = pattern.cells.inside(area);
-    check_count(cells.population() >> 6)?;
+    check_count(cells.population() >> 6, usize::MAX)?;
     let numbers_in_cell = if pattern.rule.states() > 2 { 3 } else { 2 };
     let mut hash = SEED;
     cells.for_each_run(|run| {
@@ -169,7 +178,7 @@ fn hash(pattern: &Pattern, area: Rect) -> Result<i32> {
                 hash = hash.wrapping_mul(FACTOR) ^ number;
             }
         }
-        Ok::<(), Error>(())
+        progress.poll()
     })?;
     Ok(hash)
 }
@@ -177,7 +186,8 @@ fn hash(pattern: &Pattern, area: Rect) -> Result<i32> {
 fn evolve(session: &mut Session, array: CellArray, generations: i64) -> Result<CellArray> {
     let generations = u64::try_from(generations).map_err(|_| Error::invalid("the generations are below zero"))?;
     let rule = session.document().rule();
-    CellArray::of(&evolved(session, array.into_pattern(rule)?, generations)?, &rule)
+    let cap = session.memory.cap;
+    CellArray::of(&evolved(session, array.into_pattern(rule, cap)?, generations)?, &rule, cap)
 }
 
 fn evolved(session: &mut Session, pattern: Pattern, generations: u64) -> Result<Cells> {

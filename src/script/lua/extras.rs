@@ -3,7 +3,6 @@
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 use serde_json::json;
 
-use super::access::Use;
 use super::arrays::{CellArray, RectArray};
 use super::binding::{Binder, Text, or_empty};
 use super::session::Session;
@@ -15,6 +14,7 @@ use crate::format::apgcode;
 use crate::geometry::Rect;
 use crate::library;
 use crate::pattern::{Cells, Pattern};
+use crate::script::host::Use;
 use crate::text::excerpt;
 use crate::view::export::{Export, Style};
 use crate::view::theme::Theme;
@@ -30,7 +30,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     })?;
     g.add_change("replace", |session, (object, replacement): (_, CellArray)| {
         let found = copies(session, object)?;
-        let replacement = replacement.into_pattern(session.document().rule().unbounded())?;
+        let replacement = replacement.into_pattern(session.document().rule().unbounded(), session.memory.cap)?;
         let cells = found.replaced_by(&replacement.cells, &session.progress)?;
         session.document().set_cells(cells)?;
         Ok(found.places().len())
@@ -45,7 +45,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
                 return Err(Error::invalid(format!("`{}` is neither an apgcode nor in the library", excerpt(&name))));
             }
         };
-        Ok((CellArray::at_origin(&pattern)?, pattern.rule.to_string()))
+        Ok((CellArray::at_origin(&pattern, session.memory.cap)?, pattern.rule.to_string()))
     })?;
     g.add("library", |_, words| {
         let record = |entry: &library::Entry| {
@@ -56,17 +56,18 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         Ok(library::search(&or_empty(words)).into_iter().map(record).collect::<Vec<_>>())
     })?;
     g.add("export", |session, (Text(name), style): (_, Option<PictureStyle>)| {
-        let path = session.access.path(name, Use::Write)?;
+        let path = session.path(name, Use::Write)?;
         let export = Export::new(&path, style.map(|style| style.0).unwrap_or_default())?;
         let options = session.document().options();
-        export.write(session.workspace.document().pattern()?, options, &session.progress)
+        export.write(session.workspace.document().pattern()?, options, &session.progress)?;
+        session.access.saved(&path)
     })
 }
 
 /// The cells that are given, or else the whole pattern.
 fn subject(session: &mut Session, array: Option<CellArray>) -> Result<Pattern> {
     match array {
-        Some(array) => array.into_pattern(session.document().rule().unbounded()),
+        Some(array) => array.into_pattern(session.document().rule().unbounded(), session.memory.cap),
         None => session.pattern().cloned(),
     }
 }

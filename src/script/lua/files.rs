@@ -1,20 +1,22 @@
 //! Pattern files, folders and file dialogs.
 
+use std::io::Write;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use super::access::{Use, golly_home, made};
+use super::access::is_pattern_file;
 use super::arrays::CellArray;
 use super::binding::{Binder, Text, or_empty};
 use super::control::change_rule;
+use super::options::is_on;
 use super::session::Session;
-use crate::disk::Stamp;
+use crate::disk::{Stamp, write_atomically};
 use crate::editor::file_link::FileLink;
 use crate::editor::{Opening, Origin};
 use crate::error::{Error, Result};
 use crate::format::{self, Format, Loaded, Opened, ReadOptions, RuleSource, Target};
 use crate::pattern::Pattern;
-use crate::script::host::{Message, PathUse, Prompt, PromptKind};
-use crate::script::workspace::Step;
+use crate::script::host::{Message, PathUse, Prompt, PromptKind, Use};
+use crate::script::settings::Settings;
 use crate::text::{excerpt, printable_path};
 
 /// The arguments that both file dialogs begin with: a title, the kinds of file, a folder and a name.
@@ -22,26 +24,31 @@ type DialogArguments = (Option<Text>, Option<Text>, Option<Text>, Option<Text>, 
 
 pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add_change("open", |session, Text(name)| open(session, &name))?;
+    g.add("help", |session, Text(name)| decline_to_show(session, &name))?;
     g.add("load", |session, Text(name)| {
-        let path = session.access.path(name, Use::Read)?;
-        CellArray::at_origin(&read(session, &path)?.single()?.pattern)
+        let path = session.path(name, Use::Open)?;
+        CellArray::at_origin(&read(session, &path)?.single()?.pattern, session.memory.cap)
     })?;
     g.add("save", |session, (Text(name), format)| {
         let format = match or_empty(format).to_lowercase().as_str() {
             "" => None,
-            "rle" | "rle.gz" => Some(Format::Rle),
-            "mc" | "mc.gz" => Some(Format::Macrocell),
+            name @ ("rle" | "rle.gz") => Some((Format::Rle, name.ends_with(".gz"))),
+            name @ ("mc" | "mc.gz") => Some((Format::Macrocell, name.ends_with(".gz"))),
             other => return Err(Error::invalid(format!("`{}` is not rle, rle.gz, mc or mc.gz", excerpt(other)))),
         };
         let pattern = session.pattern()?.clone();
-        save(session, &pattern, &name, format)
+        let path = save(session, &pattern, &name, format)?;
+        let settings = session.settings();
+        (settings.name, settings.path) = (None, Some(path));
+        Ok(())
     })?;
     g.add("store", |session, (array, Text(name)): (CellArray, _)| {
-        let pattern = array.into_pattern(session.document().rule())?;
-        save(session, &pattern, &name, Some(Format::Rle))
+        let pattern = array.into_pattern(session.document().rule(), session.memory.cap)?;
+        let generation = session.document().generation().clone();
+        save(session, &Pattern { generation, ..pattern }, &name, Some((Format::Rle, false))).map(drop)
     })?;
     g.add("getpath", |session, ()| {
-        let path = session.document().outline().path().and_then(|path| std::path::absolute(path).ok());
+        let path = session.document().path().and_then(|path| std::path::absolute(path).ok());
         Ok(path.unwrap_or_default())
     })?;
     g.add("getinfo", |session, ()| {
@@ -56,11 +63,17 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         if !["rules", "files", "download"].contains(&name.as_str()) {
             return Err(Error::invalid(format!("the folder `{}` cannot be changed", excerpt(&name))));
         }
-        let path = session.access.path(path, Use::Read)?;
+        let path = session.path(path, Use::Read)?;
+        if !path.is_dir() {
+            return Err(Error::io("there is no such folder").in_file(&path));
+        }
         session.options.folders.insert(name, path);
         Ok(())
     })?;
-    g.add("getfiles", |session, Text(name)| names_in(&session.access.path(name, Use::Read)?))?;
+    g.add("getfiles", |session, Text(name)| {
+        let folder = session.path(name, Use::Read)?;
+        folder.is_dir().then(|| names_in(session, &folder)).transpose()
+    })?;
     g.add("opendialog", |session, arguments: DialogArguments| {
         let wanted = match &arguments {
             (_, Some(Text(kinds)), ..) if kinds == "dir" => PathUse::Folder,
@@ -72,31 +85,46 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add("savedialog", |session, arguments| choose(session, arguments, PathUse::Save))
 }
 
-fn read(session: &Session, path: &Path) -> Result<Opened> {
+fn read(session: &mut Session, path: &Path) -> Result<Opened> {
     let options = ReadOptions { rule_sources: &session.rule_sources(), ..ReadOptions::default() };
-    format::open(path, options, &session.progress)
+    let mut opened = session.discreetly(format::open(path, options, &session.progress))?;
+    if let Opened::Pattern(loaded) = &mut opened {
+        for warning in loaded.warnings.drain(..) {
+            session.host.tell(Message::Complaint(warning))?;
+        }
+    }
+    Ok(opened)
+}
+
+/// Golly shows these in its help window or in a text editor, and leaves the layer alone.
+fn decline_to_show(session: &mut Session, name: &str) -> Result<()> {
+    let path = printable_path(&session.access.folders.current.join(name));
+    session
+        .host
+        .tell(Message::Complaint(format!("The script would show {path}, which is for another program to open.")))
 }
 
 fn open(session: &mut Session, name: &str) -> Result<()> {
-    let path = session.access.path(name, Use::Read)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if ["htm", "html", "doc"].contains(&extension.as_str()) {
-        let news = format!("The script would show {}, which is for a browser to open.\n", printable_path(&path));
-        return session.host.tell(Message::Output(news));
+    let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    match file_name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("py" | "pl") => return Err(Error::unsupported("Lifelike runs only Lua scripts")),
+        Some("htm" | "html" | "doc" | "txt") => return decline_to_show(session, name),
+        _ if file_name.contains("readme") && !is_pattern_file(name.as_ref()) => return decline_to_show(session, name),
+        _ => {}
     }
+    let path = session.path(name, Use::Open)?;
     // Taken first, so that a write during the reading counts as a change.
     let stamp = Stamp::of(&path);
-    let Loaded { pattern, left_behind, warnings } = match read(session, &path)? {
+    let Loaded { pattern, left_behind, .. } = match read(session, &path)? {
         Opened::Rule(rule) => {
             RuleSource::opened(rule, Some(&path)).add_to(&mut session.opened_rules);
             return change_rule(session, rule);
         }
         other => other.single()?,
     };
-    for warning in warnings {
-        session.host.tell(Message::Complaint(warning))?;
-    }
     session.note_rule(pattern.rule);
+    let algorithm = session.settings().algorithm.after_meeting(pattern.rule, Some(&path));
+    let settings = Settings { path: Some(path.clone()), ..Settings::new(algorithm) };
     let area = pattern.bounds();
     let generation = Some(pattern.generation.clone());
     let mut opening = Opening::untitled(pattern, Origin::Work);
@@ -106,31 +134,42 @@ fn open(session: &mut Session, name: &str) -> Result<()> {
         opening.file = Some(FileLink { path, stamp, generation, left_behind });
     }
     session.document().replace(opening)?;
-    let tab = session.workspace.tab();
-    tab.name = None;
-    tab.step = Step::ONE;
-    tab.algorithm = None;
-    tab.colours = None;
+    *session.settings() = settings;
     session.fit(area);
     Ok(())
 }
 
-fn save(session: &mut Session, pattern: &Pattern, name: &str, format: Option<Format>) -> Result<()> {
-    let path = session.access.path(name, Use::Write)?;
-    Target::new(&path, format)?.save(pattern, &session.progress).map(drop)
+/// A format comes with whether it is gzipped. Without one, the name decides.
+fn save(session: &mut Session, pattern: &Pattern, name: &str, format: Option<(Format, bool)>) -> Result<PathBuf> {
+    let path = session.path(name, Use::Write)?;
+    let mut target = Target::new(&path, format.map(|(format, _)| format))?;
+    target.gzip = format.map_or(target.gzip, |(_, gzip)| gzip);
+    if target.format == Format::Rle && !is_on(session, "savexrle") {
+        let text = pattern.to_plain_rle(&session.progress)?;
+        write_atomically(&path, |file| {
+            if !target.gzip {
+                return file.write_all(text.as_bytes()).map_err(Error::io);
+            }
+            let mut packer = flate2::write::GzEncoder::new(file, flate2::Compression::default());
+            packer.write_all(text.as_bytes()).and_then(|()| packer.try_finish()).map_err(Error::io)
+        })?;
+    } else {
+        target.save(pattern, &session.progress)?;
+    }
+    session.access.saved(&path).map(|()| path)
 }
 
 fn folder(session: &mut Session, name: &str) -> Result<PathBuf> {
     if let Some(chosen) = session.options.folders.get(name) {
         return Ok(chosen.clone());
     }
-    let access = &mut session.access;
+    let folders = &mut session.access.folders;
     match name {
-        "app" | "files" => Ok(golly_home().unwrap_or_else(|| access.folder.clone())),
-        "data" => access.data_folder(),
-        "temp" => access.temporary_folder(),
-        "download" => made(access.data_folder()?.join("downloads")),
-        "rules" => access.data_folder().and_then(|_| made(access.rule_folder())),
+        "app" | "files" => folders.made(folders.app().to_owned()),
+        "data" => folders.made(folders.data.clone()),
+        "temp" => folders.made(folders.temporary.clone()),
+        "download" => folders.made(folders.data.join("downloads")),
+        "rules" => folders.made(folders.rules.clone()),
         _ => Err(Error::invalid(format!("`{}` is not app, data, temp, rules, files or download", excerpt(name)))),
     }
 }
@@ -139,12 +178,12 @@ fn with_separator(folder: &Path) -> String {
     format!("{}{MAIN_SEPARATOR}", folder.to_string_lossy().trim_end_matches(MAIN_SEPARATOR))
 }
 
-/// The files, and then the folders. Hidden ones are left out.
-fn names_in(folder: &Path) -> Result<Vec<String>> {
+/// The files, and then the folders. Hidden ones are left out, and so are those that the script may not read.
+fn names_in(session: &mut Session, folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in std::fs::read_dir(folder).map_err(|error| Error::io(error).in_file(folder))?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') {
+        if !name.starts_with('.') && session.access.is_free(&entry.path(), Use::Open) {
             names.push(if entry.path().is_dir() { with_separator(name.as_ref()) } else { name });
         }
     }
@@ -155,7 +194,7 @@ fn names_in(folder: &Path) -> Result<Vec<String>> {
 /// Whatever the user chooses, the script may use from then on.
 fn choose(session: &mut Session, arguments: DialogArguments, wanted: PathUse) -> Result<String> {
     let (title, _, folder, name, _) = arguments;
-    let suggestion = session.access.folder.join(or_empty(folder)).join(or_empty(name));
+    let suggestion = session.access.folders.current.join(or_empty(folder)).join(or_empty(name));
     let prompt = Prompt { title: or_empty(title), text: String::new(), kind: PromptKind::Path { suggestion, wanted } };
     let Some(answer) = session.ask(prompt)?.filter(|answer| !answer.is_empty()) else { return Ok(String::new()) };
     let path = std::path::absolute(answer).map_err(Error::io)?;

@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use crate::script::Ending;
@@ -23,6 +24,8 @@ pub(super) struct Halt {
     is_unwinding: Cell<bool>,
     /// Stands even if the script goes on to its last line.
     verdict: RefCell<Option<Ending>>,
+    /// Once this is so, no finaliser runs.
+    pub is_over: Cell<bool>,
 }
 
 fn abort() -> mlua::Error {
@@ -31,7 +34,8 @@ fn abort() -> mlua::Error {
 
 impl Halt {
     pub fn new(stop: Arc<AtomicBool>) -> Self {
-        Self { stop, stopped_at: Cell::new(None), is_unwinding: Cell::new(false), verdict: RefCell::new(None) }
+        let (is_unwinding, is_over) = Default::default();
+        Self { stop, stopped_at: Cell::new(None), is_unwinding, verdict: RefCell::new(None), is_over }
     }
 
     pub fn reset(&self) {
@@ -46,14 +50,40 @@ impl Halt {
 
     pub fn end_with(&self, ending: Ending) {
         self.is_unwinding.set(true);
-        self.verdict.borrow_mut().get_or_insert(ending);
+        self.note(ending);
+    }
+
+    /// The first that has anything to say stands.
+    fn note(&self, ending: Ending) {
+        let mut verdict = self.verdict.borrow_mut();
+        if matches!(*verdict, None | Some(Ending::Finished)) {
+            *verdict = Some(ending);
+        }
+    }
+
+    /// Stops the work as the user would, once it has taken so long. Says whether it has ended in time.
+    pub fn within(&self, time: Duration, work: impl FnOnce()) -> bool {
+        let (done, waiting) = channel::<()>();
+        let stop = &*self.stop;
+        let is_late = std::thread::scope(|scope| {
+            let timer = scope.spawn(move || {
+                waiting.recv_timeout(time) == Err(RecvTimeoutError::Timeout) && !stop.swap(true, Ordering::Relaxed)
+            });
+            work();
+            drop(done);
+            timer.join().unwrap_or(false)
+        });
+        if is_late {
+            stop.store(false, Ordering::Relaxed);
+        }
+        !is_late
     }
 
     /// Lets the script go on after an error that it has caught. One that is a fault is reported at the end.
     pub fn carry_on(&self, error: String) {
         self.is_unwinding.set(false);
         if !error.is_empty() && !error.contains(ABORT) {
-            self.verdict.borrow_mut().get_or_insert(Ending::Failed(error));
+            self.note(Ending::Failed(error));
         }
     }
 
@@ -78,7 +108,9 @@ impl Halt {
 
     pub fn ending(&self, error: Option<String>) -> Ending {
         match (self.verdict.take(), error) {
-            (_, Some(error)) if !error.contains(ABORT) && !self.is_stopped() => Ending::Failed(error),
+            // However it took that, what it has left may be half made.
+            _ if self.is_stopped() => Ending::Stopped,
+            (_, Some(error)) if !error.contains(ABORT) => Ending::Failed(error),
             (Some(verdict), _) => verdict,
             (None, _) => Ending::Finished,
         }

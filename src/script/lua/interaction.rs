@@ -2,12 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::access::Use;
 use super::binding::{Binder, Text, or_empty};
 use super::session::Session;
 use crate::error::{Error, Result};
 use crate::script::Ending;
-use crate::script::host::{Message, Prompt, PromptKind};
+use crate::script::host::{Message, Prompt, PromptKind, Use};
 
 /// A sleep is cut into such pieces, so that a stop is seen.
 const NAP: Duration = Duration::from_millis(5);
@@ -30,6 +29,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         let kind = PromptKind::Choice(vec!["Yes".into(), "No".into()]);
         Ok(session.ask(Prompt { title, text, kind })?.map_or("cancel".into(), |answer| answer.to_lowercase()))
     })?;
+    g.add("query", query)?;
 
     g.add("getevent", |session, listens: Option<bool>| {
         if listens == Some(false) {
@@ -42,12 +42,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         }
         Ok(event)
     })?;
-    g.add("doevent", |session, Text(event)| {
-        if !event.is_empty() {
-            session.host.pass_on(&event);
-        }
-        Ok(())
-    })?;
+    g.add("doevent", |session, Text(event)| if event.is_empty() { Ok(()) } else { session.host.pass_on(&event) })?;
     // Nothing that the user does meanwhile changes a script's documents, so there is nothing to switch off.
     g.add("check", |_, ()| Ok(()))?;
 
@@ -81,10 +76,32 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     })?;
     g.table.set("continue", carry_on)?;
 
-    for (name, lack) in [("overlay", "overlay"), ("ovtable", "overlay"), ("sound", "sound")] {
+    for (name, lack) in [("overlay", "overlay"), ("ovtable", "overlay"), ("geturl", "downloads")] {
         g.add(name, move |_, ()| Err::<(), _>(Error::unsupported(format!("Lifelike has no {lack}"))))?;
     }
-    Ok(())
+    // With no command, it asks whether there is any.
+    g.add("sound", |_, command: Option<Text>| {
+        command.map_or(Ok(0), |_| Err(Error::unsupported("Lifelike has no sound")))
+    })
+}
+
+/// Gives the label of the button. With an empty one for Cancel, the question stays until it is answered.
+fn query(session: &mut Session, arguments: (Text, Text, Option<Text>, Option<Text>, Option<Text>)) -> Result<String> {
+    let (Text(title), Text(text), yes, no, cancel) = arguments;
+    let label = |given: Option<Text>, usual: &str| given.map_or(usual.into(), |Text(label)| label);
+    let cancel = label(cancel, "Cancel");
+    let mut labels = vec![label(yes, "Yes"), label(no, "No")];
+    // A dialog has its own Cancel.
+    labels.extend(Some(cancel.clone()).filter(|label| !label.is_empty() && label != "Cancel"));
+    let prompt = Prompt { title, text, kind: PromptKind::Choice(labels) };
+    loop {
+        session.progress.poll()?;
+        match session.ask(prompt.clone())? {
+            Some(answer) => return Ok(answer),
+            None if !cancel.is_empty() => return Ok(cancel),
+            None => {}
+        }
+    }
 }
 
 fn note(session: &mut Session, title: &str, text: String, can_cancel: Option<bool>) -> Result<()> {

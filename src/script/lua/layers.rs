@@ -4,12 +4,13 @@ use mlua::Value;
 
 use super::arrays::numbers_in;
 use super::binding::{Binder, Text};
+use super::options::is_on;
 use super::session::Session;
 use crate::editor::{Edit, Editor, Opening, Origin};
 use crate::error::{Error, Result};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::script::document::Document;
-use crate::script::workspace::Step;
+use crate::script::settings::Settings;
 use crate::view::theme::{Rgb, Theme};
 
 /// An array of whole numbers.
@@ -28,25 +29,30 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
         let editor = session.document().editor()?;
         let mut copy = Document::copy_of(&editor.duplicate());
         copy.select(editor.selection())?;
+        copy.settings = Settings { at_start: None, ..session.settings().clone() };
         add(session, Some(copy))
     })?;
     g.add_change("dellayer", |session, ()| session.workspace.remove())?;
     g.add_change("movelayer", |session, (from, to)| session.workspace.move_tab(from, to))?;
-    g.add_change("setlayer", |session, place| session.workspace.turn_to(place))?;
+    g.add_change("setlayer", |session, place| {
+        let view = *session.camera();
+        session.workspace.turn_to(place)?;
+        if is_on(session, "syncviews") {
+            session.camera().follow(view);
+        }
+        Ok(())
+    })?;
     g.add("getlayer", |session, ()| Ok(session.workspace.current()))?;
     g.add("numlayers", |session, ()| Ok(session.workspace.count()))?;
     g.add("maxlayers", |session, ()| Ok(session.workspace.most_tabs()))?;
 
-    g.add("getname", |session, place| {
-        let (tab, document) = session.workspace.at(place)?;
-        let editor = document.outline();
-        let of_file = editor.path().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into_owned());
-        let name = tab.name.clone().or(of_file).unwrap_or_else(|| editor.pattern().name().into());
-        Ok(if name.is_empty() { "untitled".into() } else { name })
-    })?;
+    g.add("getname", |session, place| Ok(session.workspace.at(place)?.1.name()))?;
     g.add_change("setname", |session, (Text(name), place)| {
-        let (tab, document) = session.workspace.at(place)?;
-        tab.name = Some(name.clone());
+        let (_, document) = session.workspace.at(place)?;
+        if name.is_empty() {
+            return Ok(());
+        }
+        document.settings.name = Some(name.clone());
         // A tab with a file goes by the file's name, and its pattern's own name is not to be lost for nothing.
         if document.outline().path().is_some() {
             return Ok(());
@@ -76,17 +82,14 @@ fn add(session: &mut Session, document: Option<Document>) -> Result<usize> {
 fn add_empty(session: &mut Session) -> Result<usize> {
     let empty = Pattern::new(Cells::default(), session.document().rule());
     let editor = Editor::new(Opening::untitled(empty, Origin::Work), session.document().options())?;
-    let place = add(session, Some(Document::copy_of(&editor)))?;
-    let tab = session.workspace.tab();
-    tab.name = None;
-    tab.step = Step::ONE;
-    tab.colours = None;
-    Ok(place)
+    let mut document = Document::copy_of(&editor);
+    document.settings = Settings::new(session.settings().algorithm);
+    add(session, Some(document))
 }
 
 fn colours(session: &mut Session) -> Vec<Rgb> {
     let rule = session.document().rule();
-    match &session.workspace.tab().colours {
+    match &session.settings().colours {
         Some(colours) if colours.len() == usize::from(rule.states()) => colours.clone(),
         _ => {
             let palette = Theme::default().palette(&rule);
@@ -128,6 +131,6 @@ fn set_colours(session: &mut Session, numbers: &[i64]) -> Result<()> {
     } else {
         return Err(Error::invalid("expected six numbers for a gradient, or four for each state"));
     }
-    session.workspace.tab().colours = (!numbers.is_empty()).then_some(colours);
+    session.settings().colours = (!numbers.is_empty()).then_some(colours);
     Ok(())
 }

@@ -4,8 +4,11 @@ use super::arrays::{CellArray, check_count};
 use crate::error::{Error, Result};
 
 /// RLE, or else a picture in `.` and `*`.
-pub(super) fn parse(text: &str) -> Result<CellArray> {
-    if text.contains('*') { Ok(picture(text)) } else { runs(text) }
+pub(super) fn parse(text: &str, cap: usize) -> Result<CellArray> {
+    match text.matches('*').count() {
+        0 => runs(text, cap),
+        cells => check_count(cells as u128, cap).map(|()| picture(text)),
+    }
 }
 
 fn picture(text: &str) -> CellArray {
@@ -18,9 +21,9 @@ fn picture(text: &str) -> CellArray {
     array
 }
 
-fn runs(text: &str) -> Result<CellArray> {
+fn runs(text: &str, cap: usize) -> Result<CellArray> {
     let is_state = |byte: &u8| matches!(byte, b'A'..=b'X');
-    let has_states = text.bytes().any(|byte| is_state(&byte) || matches!(byte, b'p'..=b'y'));
+    let has_states = text.bytes().any(|byte| is_state(&byte) || matches!(byte, b'.' | b'p'..=b'y'));
     let mut array = CellArray { cells: Vec::new(), has_states };
     let mut bytes = text.bytes().take_while(|&byte| byte != b'!').peekable();
     let mut x = 0i64;
@@ -51,7 +54,7 @@ fn runs(text: &str) -> Result<CellArray> {
         };
         let end = x.saturating_add(length);
         if state > 0 {
-            check_count(array.cells.len() as u128 + length as u128)?;
+            check_count(array.cells.len() as u128 + length as u128, cap)?;
             array.cells.extend((x..end).map(|x| ((x, y), state)));
         }
         x = end;

@@ -1,10 +1,10 @@
--- Replaces the parts of Lua's standard library that reach outside the script, or that could outlast a stop.
+-- Replaces the parts of Lua's standard library that catch errors, load code or reach the process.
 -- The originals live on only as locals here, which no script can get at without the real debug library.
 
 local g, native, is_trusted = ...
 local error, tostring, type = error, tostring, type
 local concat, pack, unpack, find, lower = table.concat, table.pack, table.unpack, string.find, string.lower
-local as_text, to_read, to_write = native.as_text, native.to_read, native.to_write
+local as_text, print_line, setmetatable = native.as_text, print, setmetatable
 
 function golly() return g end
 
@@ -46,17 +46,6 @@ end
 for _, name in ipairs { "resume", "close" } do
     local catch = coroutine[name]
     coroutine[name] = function(...) return unless_stopped(catch(...)) end
-end
-
--- A stop is looked for between instructions, and one call of these can take as long as millions of those.
-for library, names in pairs { [table] = { "sort", "concat", "move" }, [string] = { "rep" } } do
-    for _, name in ipairs(names) do
-        local slow = library[name]
-        library[name] = function(...)
-            native.check_stop()
-            return slow(...)
-        end
-    end
 end
 
 debug = {}
@@ -115,79 +104,13 @@ package.searchers = { package.searchers[1], search_folders }
 local open_pattern = g.open
 function g.open(name)
     if type(name) == "string" and find(lower(name), "%.lua$") then
-        compiled(name)()
+        local chunk = compiled(name)
+        local outer = native.go_beside(name)
+        local _ <close> = setmetatable({}, { __close = function() native.go_beside(outer) end })
+        chunk()
     else
         open_pattern(name)
     end
-end
-
-g.help = g.open
-
--- Files. A relative name counts from the script's folder.
-
-local open, lines, input, remove, rename = io.open, io.lines, io.input, os.remove, os.rename
-
-function io.open(name, mode)
-    if mode == nil or mode == "r" or mode == "rb" then return open(to_read(name), mode) end
-    return open(to_write(name), mode)
-end
-
-function io.lines(name, ...)
-    if name == nil then return lines(nil, ...) end
-    return lines(to_read(name), ...)
-end
-
-function io.input(file)
-    if type(file) == "string" or type(file) == "number" then return input(to_read(file)) end
-    return input(file)
-end
-
-function os.remove(name) return remove(to_write(name)) end
-function os.rename(old, new) return rename(to_write(old), to_write(new)) end
-
-local temporary_files = 0
-function os.tmpname()
-    temporary_files = temporary_files + 1
-    return g.getdir("temp") .. "file-" .. temporary_files
-end
-
--- What is printed goes to the host, which has a console or a standard output for it.
-
-local function as_strings(...)
-    local values = pack(...)
-    for index = 1, values.n do values[index] = tostring(values[index]) end
-    return values
-end
-
-local function print_line(...) native.print(concat(as_strings(...), "\t") .. "\n") end
-print = print_line
-
-local function do_nothing(file) return file end
-local standard_output = { flush = do_nothing, close = do_nothing, setvbuf = do_nothing }
-function standard_output:write(...)
-    native.print(concat(as_strings(...)))
-    return self
-end
-
-local output = standard_output
-io.stdout = standard_output
-io.stderr = { flush = do_nothing, close = do_nothing, setvbuf = do_nothing }
-function io.stderr:write(...)
-    g.show(concat(as_strings(...)))
-    return self
-end
-
-function io.write(...) return output:write(...) end
-function io.flush() return output:flush() end
-function io.close(file) return (file or output):close() end
-
-function io.output(file)
-    if type(file) == "string" then
-        local opened, failure = open(to_write(file), "w")
-        file = opened or error(failure, 2)
-    end
-    output = file or output
-    return output
 end
 
 -- The process, which is the whole program's.
@@ -211,9 +134,11 @@ end
 
 local function reported(failure)
     local text = as_text(failure)
+    -- Hooks may be off, so nothing of the script's is to run.
+    if native.is_stopped() then return "" end
     if type(text) ~= "string" then return native.place() .. tostring(text) end
-    if find(text, "^[^\n]-:%d+: ") and not find(text, "^%[Lifelike%]") then return text end
-    return native.place() .. text:gsub("^%[Lifelike%]:%d+: ", "")
+    if find(text, "^[^\n]-:%d+: ") then return text end
+    return native.place() .. text
 end
 
 local function run(source, name, is_line)

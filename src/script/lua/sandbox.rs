@@ -1,4 +1,4 @@
-//! The functions that `sandbox.lua` builds Lua's standard library anew from.
+//! The functions that `stopping.lua`, `io.lua` and `sandbox.lua` build Lua's standard library anew from.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -6,26 +6,51 @@ use std::rc::Rc;
 
 use mlua::{BString, Function, Lua, Table, Value};
 
-use super::access::Use;
 use super::binding::{Binder, Text, cause_of};
 use super::halt::ABORT;
 use super::session::Session;
+use super::strings;
 use crate::error::{Error, Result};
-use crate::script::host::Message;
+use crate::script::host::{Message, Use};
 use crate::script::{Trust, read_source};
 use crate::text::{printable, printable_path};
 
 const CHUNK_NAME: &str = "=[Lifelike]";
 
-/// Gives the function that runs a script.
-pub(super) fn install(lua: &Lua, session: &Rc<RefCell<Session>>, g: Table, trust: Trust) -> mlua::Result<Function> {
+/// Gives the function that runs a script, and the one that tells of its finalisers.
+pub(super) fn install(
+    lua: &Lua,
+    session: &Rc<RefCell<Session>>,
+    g: Table,
+    trust: Trust,
+) -> mlua::Result<(Function, Function)> {
     let native = Binder::new(lua, session, "")?;
-    native.add("to_read", |session, Text(name)| session.access.path(name, Use::Read))?;
-    native.add("to_write", |session, Text(name)| session.access.path(name, Use::Write))?;
+    for (name, wanted) in
+        [("to_read", Use::Read), ("to_write", Use::Write), ("to_remove", Use::Remove), ("to_replace", Use::Replace)]
+    {
+        native.add(name, move |session, name: PathBuf| session.path(name, wanted))?;
+    }
+    native.add("wrote", |session, path: PathBuf| {
+        session.access.wrote(&path);
+        Ok(())
+    })?;
+    native.add("spend", |session, (bytes, in_all)| session.access.spend(bytes, in_all))?;
+    native.add("temporary_folder", |session, ()| {
+        let folders = &mut session.access.folders;
+        folders.made(folders.temporary.clone())
+    })?;
+    // Gives a name in the folder that was left.
+    native.add("go_beside", |session, name: PathBuf| {
+        let current = &mut session.access.folders.current;
+        let back = current.join("script");
+        current.push(name);
+        current.pop();
+        Ok(back)
+    })?;
     native.add("refuse", |session, Text(deed)| Err::<(), _>(session.access.refusal(deed)))?;
     native.add("find_module", |session, (Text(name), Text(templates))| find_module(session, &name, &templates))?;
-    native.add("source_of", |session, Text(name)| {
-        let path = session.access.path(name, Use::Read)?;
+    native.add("source_of", |session, name: PathBuf| {
+        let path = session.path(name, Use::Read)?;
         let chunk_name = format!("@{}", path.display());
         Ok(match read_source(&path) {
             Ok(source) => (Some(BString::from(source)), chunk_name),
@@ -40,27 +65,35 @@ pub(super) fn install(lua: &Lua, session: &Rc<RefCell<Session>>, g: Table, trust
     let started = session.borrow().started;
     let halt = session.borrow().halt.clone();
     let stopping = halt.clone();
+    let closing = halt.clone();
     let table = native.table;
+    strings::bind(lua, &table, &halt)?;
     table.set("print", lua.create_function(print)?)?;
     table.set("clock", lua.create_function(move |_, ()| Ok(started.elapsed().as_secs_f64()))?)?;
     table.set("check_stop", lua.create_function(move |_, ()| halt.check_in_loop())?)?;
     table.set("is_stopped", lua.create_function(move |_, ()| Ok(stopping.is_stopped()))?)?;
+    table.set("is_over", lua.create_function(move |_, ()| Ok(closing.is_over.get()))?)?;
     table.set("as_text", lua.create_function(as_text)?)?;
     table.set("place", lua.create_function(|lua, ()| Ok(place_in_script(lua)))?)?;
     table.set("traceback", lua.create_function(|lua, level: usize| lua.traceback(None, level))?)?;
     table.set("frame", lua.create_function(frame)?)?;
-    lua.load(include_str!("sandbox.lua")).set_name(CHUNK_NAME).call((g, table, trust == Trust::Trusted))
+    let chunk = |source: &'static str| lua.load(source).set_name(CHUNK_NAME);
+    let finalisers = chunk(include_str!("stopping.lua")).call(&table)?;
+    let arguments = (&g, &table, trust == Trust::Trusted);
+    chunk(include_str!("io.lua")).call::<()>(arguments)?;
+    Ok((chunk(include_str!("sandbox.lua")).call(arguments)?, finalisers))
 }
 
 /// Looks in the script's folder, then in the folders of packages, and then as `package.path` says.
 fn find_module(session: &mut Session, name: &str, templates: &str) -> Result<PathBuf> {
-    let access = &session.access;
+    let access = &mut session.access;
+    let current = access.folders.current.clone();
     let stem = name.replace('.', "/");
-    let folders: Vec<_> = [&access.folder].into_iter().chain(&access.libraries).collect();
-    let in_folder = |folder: &&PathBuf| [folder.join(format!("{stem}.lua")), folder.join(&stem).join("init.lua")];
-    let by_template = templates.split(';').map(|template| access.folder.join(template.replace('?', &stem)));
+    let folders: Vec<_> = [current.clone()].into_iter().chain(access.folders.libraries.clone()).collect();
+    let in_folder = |folder: &PathBuf| [folder.join(format!("{stem}.lua")), folder.join(&stem).join("init.lua")];
+    let by_template = templates.split(';').map(|template| current.join(template.replace('?', &stem)));
     let mut candidates = folders.iter().flat_map(in_folder).chain(by_template);
-    candidates.find(|path| path.is_file()).ok_or_else(|| {
+    candidates.find(|path| path.is_file() && !access.is_planted(path)).ok_or_else(|| {
         let places: Vec<_> = folders.iter().map(|folder| printable_path(folder)).collect();
         let is_gollys = Path::new(&stem).starts_with("gplus") || Path::new(&stem).starts_with("oplus");
         let hint = if is_gollys { "it comes with Golly, so install that, or " } else { "" };
@@ -72,8 +105,15 @@ fn find_module(session: &mut Session, name: &str, templates: &str) -> Result<Pat
     })
 }
 
-/// Scripts take errors to be strings that start with a file and a line. Those of Rust functions are neither.
+/// Scripts take errors to be strings that start with a file and a line. Those of Rust functions are neither, and
+/// those of a function that stands in for Lua's own have a line that is not the script's.
 fn as_text(lua: &Lua, error: Value) -> mlua::Result<Value> {
+    if let Value::String(text) = &error
+        && text.as_bytes().starts_with(&CHUNK_NAME.as_bytes()[1..])
+        && let Some((_, cause)) = text.to_string_lossy().split_once(": ")
+    {
+        return lua.create_string(place_in_script(lua) + cause).map(Value::String);
+    }
     let Value::Error(error) = error else { return Ok(error) };
     let mut text = cause_of(&error);
     if text.starts_with("bad argument") {

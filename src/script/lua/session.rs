@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use super::access::{Access, Use};
+use super::access::Access;
 use super::halt::Halt;
+use super::memory::Memory;
 use crate::editor::Edit;
 use crate::error::Result;
 use crate::format::RuleSource;
@@ -17,8 +18,9 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::script::document::Document;
-use crate::script::host::Prompt;
-use crate::script::{Camera, Host, Workspace};
+use crate::script::host::{Prompt, Use};
+use crate::script::settings::Settings;
+use crate::script::{Camera, Host, Script, Workspace};
 use crate::universe::Universe;
 use crate::view::theme::Rgb;
 
@@ -33,6 +35,8 @@ pub(super) struct Clip {
 #[derive(Default)]
 pub(super) struct Options {
     pub fits_by_itself: bool,
+    /// In place of the board's own.
+    pub view_size: Option<[f64; 2]>,
     pub folders: HashMap<String, PathBuf>,
     pub numbers: HashMap<String, i64>,
     pub colours: HashMap<String, Rgb>,
@@ -43,6 +47,7 @@ pub(super) struct Session {
     pub host: Box<dyn Host>,
     pub workspace: Workspace,
     pub access: Access,
+    pub memory: Rc<Memory>,
     pub halt: Rc<Halt>,
     /// Cancelled when the script is stopped.
     pub progress: Progress,
@@ -64,6 +69,7 @@ impl Session {
         host: Box<dyn Host>,
         workspace: Workspace,
         access: Access,
+        memory: Rc<Memory>,
         halt: Rc<Halt>,
         stop: Arc<AtomicBool>,
     ) -> Self {
@@ -73,6 +79,7 @@ impl Session {
             host,
             workspace,
             access,
+            memory,
             halt,
             progress,
             options: Options::default(),
@@ -87,7 +94,8 @@ impl Session {
 
     /// Where this script's rules are, which no other script or document sees.
     pub fn rule_sources(&self) -> Vec<RuleSource> {
-        let folders = [self.access.rule_folder(), self.access.folder.clone()].map(RuleSource::Folder);
+        let rules = self.options.folders.get("rules").unwrap_or(&self.access.folders.rules);
+        let folders = [rules.clone(), self.access.folders.current.clone()].map(RuleSource::Folder);
         self.opened_rules.iter().cloned().chain(folders).collect()
     }
 
@@ -97,9 +105,8 @@ impl Session {
         }
     }
 
-    /// `folder` is the script's own, if it has a file.
-    pub fn begin(&mut self, folder: Option<&Path>) {
-        self.access.start_in(folder);
+    pub fn begin(&mut self, script: &Script) {
+        self.access.start(script);
         for path in self.workspace.documents().iter().filter_map(|document| document.outline().path()) {
             self.access.grant(path, Use::Read);
         }
@@ -110,6 +117,29 @@ impl Session {
         self.scratch = None;
         self.updates_by_itself = false;
         self.workspace.release_engines()
+    }
+
+    /// The path to use for a name that the script has given, once the host has been asked if need be.
+    pub fn path(&mut self, name: impl AsRef<Path>, wanted: Use) -> Result<PathBuf> {
+        self.access.path(name.as_ref(), wanted, &mut *self.host)
+    }
+
+    /// An error may quote the file that is at fault, such as one that a rule's name is a link to. So that has to be
+    /// one which the script may read.
+    pub fn discreetly<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        if let Some(path) = outcome.as_ref().err().and_then(|error| error.path()) {
+            self.path(path, Use::Read)?;
+        }
+        outcome
+    }
+
+    pub fn settings(&mut self) -> &mut Settings {
+        &mut self.document().settings
+    }
+
+    /// Of the board, in pixels.
+    pub fn view_size(&mut self) -> [f64; 2] {
+        self.options.view_size.unwrap_or_else(|| self.host.screen().size)
     }
 
     pub fn document(&mut self) -> &mut Document {
@@ -141,7 +171,7 @@ impl Session {
     }
 
     pub fn fit(&mut self, area: Option<Rect>) {
-        let size = self.host.screen().size;
+        let size = self.view_size();
         self.camera().fit(area, size);
     }
 

@@ -52,15 +52,21 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     })?;
     g.add("visrect", |session, RectArray(area)| {
         let area = area.ok_or_else(|| Error::invalid("the rectangle is empty"))?;
-        let size = session.host.screen().size;
+        let size = session.view_size();
         Ok(session.camera().visible_area(size).encloses(area))
     })?;
-    g.add("getview", |session, ()| {
-        let [width, height] = session.host.screen().size;
+    g.add("getview", |session, place: Option<i64>| {
+        session.workspace.at(place.filter(|&place| place != -1))?;
+        let [width, height] = session.view_size();
         Ok((width as i64, height as i64))
     })?;
-    // The size of the window is the user's to choose, and a script has to read it back in Golly too.
-    g.add("setview", |_, _: (i64, i64)| Ok(()))?;
+    // The window keeps the size that the user gave it. What the script is told follows this one.
+    g.add("setview", |session, (width, height): (i32, i32)| {
+        session.options.view_size = Some([width, height].map(|side| side.max(1).into()));
+        Ok(())
+    })?;
+    // Sizes are given in points, whatever the screen.
+    g.add("getscale", |_, ()| Ok(1.0))?;
 
     g.add("getxy", |session, ()| {
         let grid = session.document().rule().topology.extent();

@@ -38,6 +38,111 @@ fn files_outside_the_scripts_folders_are_refused_by_every_function() {
     assert_eq!(home.run("g.open('../private.rle')", Trust::Trusted).pattern.population(), 3);
 }
 
+#[test]
+fn beside_itself_a_script_reads_no_private_file_changes_none_and_plants_nothing() {
+    let home = Home::new();
+    let files = ["own/papers/tax.txt", "own/notes.txt", "own/work.rle", "own/bin/tool", "own/helper.lua", "own/a.zip"];
+    files.iter().for_each(|name| home.write(name, "mine"));
+    for call in [
+        "io.open('papers/tax.txt')",
+        "io.open('a.zip')",
+        "g.load('a.zip')",
+        "g.load('notes.txt')",
+        "dofile('notes.txt')",
+        "io.open('notes.txt', 'r+')",
+        "io.open('work.rle', 'a')",
+        "g.save('work.rle', 'rle')",
+        "io.open('helper.lua', 'w')",
+        "io.open('test.lua', 'w')",
+        "io.open('bin/tool', 'w')",
+        "os.remove('work.rle')",
+        "os.rename('notes.txt', g.getdir('temp') .. 'taken')",
+        "os.rename('papers', 'moved.txt')",
+        "io.open('new.txt', 'w'):close() os.rename('new.txt', 'work.rle')",
+        "io.open('new.txt', 'w'):close() os.rename('new.txt', 'start.sh')",
+        "io.open('start.bat', 'w')",
+        "io.open('gplus.lua', 'w')",
+        "io.open('bin/ls', 'w')",
+        "io.open('papers/WireWorld.rule', 'w')",
+        "io.open('papers/hosts.json', 'w')",
+        "g.store({0, 0}, 'papers/login.plist')",
+        "io.open(g.getdir('rules') .. '../WireWorld.rule', 'w')",
+        "io.open(g.getdir('data') .. '.made', 'a')",
+    ] {
+        assert!(home.error_of(call).contains("a confined script may not"), "{call}");
+    }
+    assert!(files.iter().all(|name| home.text(name) == "mine"));
+    let script =
+        "list(g.getfiles('papers')) print(io.open('work.rle'):read('a'), (io.open('no.txt')), g.getfiles('no'))";
+    assert_eq!(home.printed(script), " mine nil nil");
+}
+
+#[test]
+fn a_script_rewrites_what_it_has_made_until_the_user_changes_it() {
+    let home = Home::new();
+    let script = "io.open('log.txt', 'a'):write('x') g.store({0, 0}, 'best.tmp') os.rename('best.tmp', 'best.rle')";
+    home.printed(script);
+    home.printed(script);
+    assert_eq!(home.printed("print(io.open('log.txt'):read('a'), os.remove('best.rle'))"), "xx true");
+    assert!(matches!(home.run_as("own/other.lua", script, Trust::Confined).ending, Ending::Failed(_)));
+    home.write("own/log.txt", "edited");
+    assert!(home.error_of(script).contains("may not overwrite"));
+
+    // Leave for a file is for one run, and does not make it the script's.
+    home.write("own/allowed.txt", "mine");
+    home.printed("io.open('allowed.txt', 'w'):write('new')");
+    assert_eq!(home.text("own/allowed.txt"), "new");
+    assert!(!home.text("data/.made").contains("allowed"));
+}
+
+#[test]
+fn scripts_share_the_folder_for_data_but_do_not_replace_each_others_files_or_rules() {
+    let home = Home::new();
+    home.write("data/old.ini", "from an earlier release");
+    let rule = "io.open(g.getdir('rules') .. 'WireWorld.rule', 'w'):write(
+        '@RULE WireWorld\\n@TABLE\\nn_states:7\\nneighborhood:Moore\\nsymmetries:none\\n'):close()";
+    let states = "g.setrule('WireWorld') print(g.numstates())";
+    let results = "io.open(g.getdir('app') .. 'out.txt', 'w'):write('a'):close()";
+    let script = format!("{rule} {states} {results} print(io.open(g.getdir('app') .. 'out.txt'):read('a'))");
+    assert_eq!(home.printed_by("own/first.lua", &script), "7 a");
+    assert_eq!(home.text("data/out.txt"), "a");
+    assert_eq!(home.printed(&format!("{states} print(io.open(g.getdir('data') .. 'out.txt'):read('a'))")), "4 a");
+    assert!(home.error_of(results).contains("may not overwrite"));
+    home.printed("io.open(g.getdir('data') .. 'old.ini', 'w')");
+}
+
+#[test]
+fn writing_is_capped_but_rewriting_is_not() {
+    let start = "local megabyte = ('x'):rep(1 << 20)";
+    for endless in [
+        "local file = io.open('a.txt', 'w') while true do file:write(megabyte) end",
+        "io.output('a.txt') os.remove('a.txt') while true do io.write(megabyte) end",
+        "for i = 1, 1e9 do io.open('a.txt', 'w'):write(megabyte):close() os.rename('a.txt', i .. '.txt') end",
+        "local file = io.tmpfile() file:seek('set', 1 << 40)",
+    ] {
+        let error = Home::new().error_of(&format!("{start} {endless}"));
+        assert!(error.contains("may not write more than 64 MiB"), "{endless}: {error}");
+    }
+    printed(&format!("{start} for _ = 1, 100 do io.open('a.txt', 'w'):write(megabyte):close() end"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_removed_itself_and_gives_nothing_away() {
+    let home = Home::new();
+    home.write("secret", "password");
+    for name in ["own/allowed.txt", "own/Leak.rule"] {
+        std::os::unix::fs::symlink(home.path("secret"), home.path(name)).unwrap();
+    }
+    home.write("own/leak.rle", "x = 1, y = 1, rule = Leak\no!");
+    for call in ["g.setrule('Leak')", "g.open('leak.rle')"] {
+        assert!(home.error_of(call).contains("may not read"), "{call}");
+    }
+    home.printed("assert(os.remove('allowed.txt'))");
+    assert!(!home.path("own/allowed.txt").is_symlink());
+    assert_eq!(home.text("secret"), "password");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_counts_as_the_place_that_it_leads_to() {
@@ -45,14 +150,14 @@ fn a_link_counts_as_the_place_that_it_leads_to() {
     std::os::unix::fs::symlink(home.path("private.rle"), home.path("own/link.rle")).unwrap();
     std::os::unix::fs::symlink(home.path("new.rle"), home.path("own/dangling.rle")).unwrap();
     assert!(home.error_of("g.open('link.rle')").contains("may not read"));
-    assert!(home.error_of("io.open('dangling.rle', 'w')").contains("may not write"));
+    assert!(home.error_of("io.open('dangling.rle', 'w')").contains("may not make"));
 }
 
 #[test]
 fn a_chosen_file_can_be_used_for_what_it_was_chosen_for() {
     let home = Home::new();
     assert_eq!(home.run("g.open(g.opendialog())", Trust::Confined).pattern.population(), 3);
-    assert!(home.error_of("io.open(g.opendialog(), 'w')").contains("may not write"));
+    assert!(home.error_of("io.open(g.opendialog(), 'w')").contains("may not overwrite"));
     assert_eq!(home.run("g.store({0, 0}, g.savedialog())", Trust::Confined).ending, Ending::Finished);
 }
 
@@ -85,6 +190,23 @@ fn memory_is_capped() {
             home.error_of(script),
             "test.lua: a confined script may not use more than 64 MiB of memory; trust it"
         );
+    }
+    let rule =
+        "'@RULE R\\n' .. i .. ('x'):rep(1 << 22) .. '\\n@TABLE\\nn_states:2\\nneighborhood:Moore\\nsymmetries:none'";
+    for script in [
+        "g.parse('60000000o!')",
+        "g.select({0, 0, 30000, 30000}) g.randfill(50)",
+        "g.parse(('*'):rep(1 << 23))",
+        "g.select({0, 0, 2000, 2000}) g.randfill(100) g.getcells(g.getrect())",
+        "local cells = g.parse('9999o!') while true do cells = g.join(cells, cells) end",
+        "string.gsub(('x'):rep(1 << 10), 'x', ('y'):rep(1 << 20))",
+        &format!("for i = 1, 30 do io.open('R.rule', 'w'):write({rule}):close() g.setrule('R') end"),
+    ] {
+        assert!(home.error_of(script).contains("more than 64 MiB of memory"), "{script}");
+    }
+    let far_apart = "local cells = {} for i = 1, 2e5 do cells[i] = math.random(1 << 60) end";
+    for call in ["g.evolve(cells, 1)", "g.putcells(cells)"] {
+        assert!(home.error_of(&format!("{far_apart} {call}")).contains("memory limit of 64 MiB"), "{call}");
     }
     assert!(home.error_of("g.parse('99999999999o!')").contains("limit"));
 }

@@ -12,6 +12,8 @@ fn an_error_names_its_file_and_line_and_keeps_what_was_done() {
         ("\ng.setcell(0)", "test.lua:2: setcell: bad argument #2 (expected a number, not nil)"),
         ("\ng.setgen(5 / 2)", "`2.5` is not a whole number"),
         ("\ng.overlay('create 1 1')", "test.lua:2: g.overlay: Lifelike has no overlay"),
+        ("\nsetmetatable(1, {})", "test.lua:2: bad argument #1 to 'setmetatable' (table expected, got number)"),
+        ("\nio.open()", "bad argument #1 (expected a string, not nil)"),
         ("\ng.fly()", "test.lua:2: attempt to call a nil value (field 'fly')"),
         ("\nerror('bare', 0)", "test.lua:2: bare"),
         ("coroutine.wrap(function()\ng.clear(0) end)()", "test.lua:2: g.clear: Nothing is selected."),
@@ -52,8 +54,37 @@ fn nothing_outlasts_a_stop() {
         "while true do load(spin) end",
         "local guard <close> = setmetatable({}, {__close = spin}) spin()",
         "g.sleep(1e9)",
+        "setmetatable({}, {__gc = spin}) collectgarbage() spin()",
+        "kept = setmetatable({}, {__gc = spin}) spin()",
+        "getmetatable(io.stdin).__gc = spin io.tmpfile() collectgarbage() spin()",
+        "string.gsub = spin spin()",
+        "string.find(('a'):rep(99), ('a*'):rep(30) .. 'b')",
+        "string.match(('a'):rep(99), ('.-'):rep(30) .. 'b')",
+        "string.gsub(('('):rep(1 << 24), '%b()', '')",
+        "string.gsub(('a'):rep(99), ('a*'):rep(30) .. 'b', print)",
+        "for _ in ('a'):rep(1 << 24):gmatch('a*b') do end",
+        "string.rep('', 1 << 62) spin()",
+        "table.move({}, 1, 1 << 62, 2)",
+        "table.insert(setmetatable({}, {__len = function() return 1 << 62 end}), 1, 0)",
+        "table.remove(setmetatable({}, {__len = function() return 1 << 62 end}), 1)",
     ] {
-        let script = format!("local function spin() while true do end end print('stop') {endless}");
+        // The first sight of the stop is caught, so that the rest starts within the time to tidy up.
+        let script = format!(
+            "local function spin() while true do end end pcall(function() print('stop') spin() end) g.continue('') {endless}"
+        );
         assert_eq!(run(&script).ending, Ending::Stopped, "{endless}");
+    }
+}
+
+#[test]
+fn finalisers_run_as_in_lua_and_cannot_keep_a_script_from_ending() {
+    let script = "local kind = {__gc = function(object) print(object[1], g.getpop()) end}
+        setmetatable({'collected'}, kind) setmetatable(setmetatable({'let off'}, kind), nil) collectgarbage()
+        first, second = setmetatable({'first'}, kind), setmetatable({'second'}, kind) collectgarbage()
+        print(getmetatable(first) == kind, kind.__gc ~= nil)";
+    assert_eq!(printed(script), "collected 0 true true second 0 first 0");
+    for endless in ["while true do end", "g.sleep(1e9)"] {
+        let error = Home::new().error_of(&format!("kept = setmetatable({{}}, {{__gc = function() {endless} end}})"));
+        assert!(error.contains("a finaliser was still running"), "{error}");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{printed, run};
+use super::{Home, printed, run};
 use crate::pattern::{Cells, Pattern};
 use crate::{EngineKind, Options, Rule, Universe};
 
@@ -48,6 +48,7 @@ fn cell_arrays_have_gollys_forms() {
     assert_eq!(printed("list(g.parse('bo$\\n2o!', 10, 20, 0, -1, 1, 0))"), "10,21,9,20,9,21");
     assert_eq!(printed("list(g.parse('\\n.*\\n*.\\n'))"), "1,0,0,1");
     assert_eq!(printed("list(g.parse('.ApB!'))"), "1,0,1,2,0,26,0");
+    assert_eq!(printed("list(g.parse('.o!'))"), "1,0,1");
     assert_eq!(printed("list(g.join({1, 2}, {0})) print(#g.join({}, {0}))"), "1,2,1 0");
     assert_eq!(printed("list(g.evolve({0, 0, 1, 0, 2, 0}, 1))"), "1,-1,1,0,1,1");
     assert_eq!(printed("g.putcells({40, 1, 0, 1, 70, 0}) list(g.getcells(g.getrect()))"), "70,0,0,1,40,1");
@@ -100,6 +101,69 @@ fn steps_generations_and_reset() {
     let script = "g.putcells(g.parse('3o!')) g.setgen('100') g.select({0, 0, 2, 2}) g.run(4)
         g.select({}) g.setstep(2) g.reset() print(g.getgen(), g.getstep()) list(g.getselrect())";
     assert_eq!(printed(script), "100 0 0,0,2,2");
+}
+
+#[test]
+fn the_algorithm_and_the_base_of_the_step_follow_each_other_as_in_golly() {
+    let start = "local function show() print(g.getalgo(), g.getbase(), g.getstep(), g.getrule()) end
+        g.putcells(g.parse('bo$2bo$3o!')) g.setstep(2)";
+    for (script, expected) in [
+        ("g.setalgo('QuickLife')", "QuickLife 10 2 B3/S23"),
+        ("g.setalgo('HashLife') g.setstep(3) g.step() print(g.getgen())", "512 HashLife 8 3 B3/S23"),
+        ("g.setalgo('HashLife') g.setbase(2) g.setrule('HighLife') g.new('')", "HashLife 8 0 B36/S23"),
+        ("g.setalgo('HashLife') g.setrule('B03/S23')", "QuickLife 10 0 B03/S23"),
+        ("g.setalgo('HashLife') g.addlayer()", "HashLife 8 0 B3/S23"),
+        ("g.setrule('LifeHistory')", "Super 8 0 LifeHistory"),
+        ("g.setrule('B36/S23Investigator:T9,9')", "Super 8 0 B36/S23Investigator:T9,9"),
+        ("g.setrule('R2,C0,S2-3,B3')", "Larger than Life 10 0 R2,C0,S2-3,B3"),
+        ("g.setrule('WireWorld')", "RuleLoader 8 0 WireWorld"),
+        ("g.setrule('LifeHistory:T9,9') g.setalgo('QuickLife')", "QuickLife 10 0 B3/S23:T9,9"),
+        ("g.setalgo('Generations')", "Generations 8 0 12/34/3"),
+        ("g.save('a.mc', 'mc') g.open('a.mc')", "HashLife 8 0 B3/S23"),
+        ("g.step() g.setalgo('HashLife') g.reset()", "QuickLife 10 2 B3/S23"),
+        ("g.clone() g.setalgo('HashLife') g.setlayer(0)", "HashLife 8 0 B3/S23"),
+    ] {
+        assert_eq!(printed(&format!("{start} {script} show()")), expected, "{script}");
+    }
+    printed(
+        "for index = 0, g.numalgos() - 1 do g.setalgo(g.getalgo(index)) assert(g.getalgo() == g.getalgo(index)) end",
+    );
+}
+
+#[test]
+fn grids_have_gollys_names() {
+    let script = "for _, rule in ipairs {'Life', 'B2/S34H', 'B1/S1V', 'B1/S1VSuper', 'R2,C0,S2,B2,NN', 'B4/S345L'} do
+        g.setrule(rule) print(g.getgridtype()) end";
+    assert_eq!(printed(script), "Square Hexagonal von Neumann von Neumann von Neumann Triangular");
+}
+
+#[test]
+fn files_are_written_in_the_format_that_is_asked_for() {
+    let home = Home::new();
+    home.printed(
+        "g.setcell(5, 7, 1) g.setgen('12') g.store({5, 7}, 'stored.rle') g.save('packed.rle', 'rle.gz')
+        g.setoption('savexrle', 0) g.save('plain.rle', 'rle') g.save('both.rle', 'rle.gz') g.load('both.rle')",
+    );
+    assert_eq!(home.printed("g.save('a.rle', 'rle') print(g.getname(), g.getpath():sub(-5))"), "a.rle a.rle");
+    assert!(home.text("own/stored.rle").starts_with("#CXRLE Pos=5,7 Gen=12"));
+    assert!(home.text("own/plain.rle").starts_with("x = 1"));
+    for name in ["own/packed.rle", "own/both.rle"] {
+        assert!(std::fs::read(home.path(name)).unwrap().starts_with(&[0x1f, 0x8b]));
+    }
+}
+
+#[test]
+fn folders_views_and_names_are_set_to_some_effect() {
+    let home = Home::new();
+    home.write("own/more/Three.rule", "@RULE Three\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n");
+    home.write("own/more/inner.lua", "print(io.open('Three.rule'):read())");
+    let script = "g.open('more/inner.lua') g.setdir('rules', 'more') g.setrule('Three') print(g.numstates())";
+    assert_eq!(home.printed(script), "@RULE Three 3");
+    let script = "g.setview(64, 32) g.putcells({0, 0, 15, 0}) g.fit() print(g.getmag(), g.getview())
+        g.run(1) g.setmag(0) g.reset() print(g.getmag())
+        g.addlayer() g.setpos('9', '9') g.setoption('syncviews', 5) g.setlayer(0) print(g.getpos())
+        g.setname('kept') g.setname('') g.new('') print(g.getname(), g.getoption('syncviews'), g.sound())";
+    assert_eq!(printed(script), "2 64 32 2 9 9 kept 1 0");
 }
 
 #[test]

@@ -3,16 +3,17 @@
 mod confinement;
 mod ending;
 mod interface;
+mod library;
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::TempDir;
 
-use super::host::{Message, Pen, Prompt, Screen};
+use super::host::{Message, Pen, Prompt, Screen, Use};
 use super::{Camera, Ending, Host, Interpreter, Script, Trust, Workspace};
 use crate::editor::{Editor, Opening, Origin};
 use crate::engine::Options;
@@ -54,6 +55,10 @@ impl Host for Recorder {
         Ok(Some(self.chosen.to_string_lossy().into()))
     }
 
+    fn ask_for(&mut self, path: &Path, _: Use) -> Result<PathBuf, String> {
+        if path.ends_with("allowed.txt") { Ok(path.into()) } else { Err("trust it".into()) }
+    }
+
     fn clipboard(&mut self) -> String {
         self.clipboard.clone()
     }
@@ -68,7 +73,9 @@ impl Host for Recorder {
 
     fn stop_listening(&mut self) {}
 
-    fn pass_on(&mut self, _: &str) {}
+    fn pass_on(&mut self, _: &str) -> Result<()> {
+        Ok(())
+    }
 
     fn way_to_trust(&self) -> &'static str {
         "trust it"
@@ -97,8 +104,35 @@ impl Home {
         self.0.path().join(name)
     }
 
+    fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     fn run(&self, text: &str, trust: Trust) -> Outcome {
-        let path = self.path("own/test.lua");
+        self.run_as("own/test.lua", text, trust)
+    }
+
+    /// What a script prints, on one line. Its function `list` prints an array.
+    #[track_caller]
+    fn printed_by(&self, name: &str, text: &str) -> String {
+        let text = format!("local function list(array) print(table.concat(array, ',')) end {text}");
+        let outcome = self.run_as(name, &text, Trust::Confined);
+        assert_eq!(outcome.ending, Ending::Finished);
+        outcome.printed.trim_end().replace(['\n', '\t'], " ")
+    }
+
+    #[track_caller]
+    fn printed(&self, text: &str) -> String {
+        self.printed_by("own/test.lua", text)
+    }
+
+    fn run_as(&self, name: &str, text: &str, trust: Trust) -> Outcome {
+        let path = self.path(name);
         std::fs::write(&path, format!("local g = golly() {text}")).unwrap();
         let printed = Rc::<RefCell<String>>::default();
         let stop = Arc::<AtomicBool>::default();
@@ -131,10 +165,7 @@ fn run(text: &str) -> Outcome {
     Home::new().run(text, Trust::Confined)
 }
 
-/// What a script prints, on one line. Its function `list` prints an array.
 #[track_caller]
 fn printed(text: &str) -> String {
-    let outcome = run(&format!("local function list(array) print(table.concat(array, ',')) end {text}"));
-    assert_eq!(outcome.ending, Ending::Finished);
-    outcome.printed.trim_end().replace(['\n', '\t'], " ")
+    Home::new().printed(text)
 }

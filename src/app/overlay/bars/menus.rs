@@ -7,10 +7,10 @@ use bevy_egui::egui::{self, AtomExt, Button, FocusDirection, Key, Modifiers, Pop
 use egui_phosphor::regular as icons;
 
 use crate::app::actions::{self, Action, Menu, UNLISTED};
-use crate::app::command::OpenCommand;
 use crate::app::overlay::controls::Controls;
 use crate::app::overlay::widgets::named;
 use crate::app::panels::{Destination, Panels};
+use crate::app::scripts::open_or_run;
 use crate::app::storage::settings::{Preferences, Settings};
 use crate::text::{excerpt, printable_path};
 
@@ -141,7 +141,7 @@ fn rows(ui: &mut Ui, items: &[Item], highlight: &mut Highlight, controls: &mut C
         if response.clicked() || (is_highlighted && is_entered && item.is_enabled(controls)) {
             match item {
                 Item::Action(action) => controls.perform(action),
-                Item::Recent(path) => controls.send(OpenCommand::File { path: path.clone(), entry: None }),
+                Item::Recent(path) => controls.send(open_or_run(path.clone())),
             }
             Popup::close_all(ui.ctx());
         }

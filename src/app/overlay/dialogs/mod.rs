@@ -26,6 +26,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
         Question::ZipEntry { .. } => |world, ui| show_part(world, ui, path::zip_entry),
         Question::Path { .. } => |world, ui| show_part(world, ui, path::show),
         Question::Picture => |world, ui| show_part(world, ui, picture::show),
+        Question::RunScript(_) => |world, ui| show_part(world, ui, script::offer),
         Question::Script(_) => |world, ui| show_part(world, ui, script::show),
         Question::Palette => |world, ui| show_part(world, ui, palette::show),
         Question::Generation | Question::Coordinates | Question::BookmarkName | Question::TileGap => {

@@ -7,13 +7,14 @@ use bevy_egui::egui::{self, Key, Modifiers, Ui};
 
 use super::layout::{Dialog, Draft, main_field};
 use crate::app::actions::{self, Action};
-use crate::app::command::{ChangeRule, Command, InterfaceCommand, OpenCommand, SettingCommand, ToolCommand};
+use crate::app::command::{ChangeRule, Command, InterfaceCommand, SettingCommand, ToolCommand};
 use crate::app::grid::Grid;
 use crate::app::keymap::Keymap;
 use crate::app::overlay::side::SECTIONS;
 use crate::app::overlay::widgets::named;
 use crate::app::panels::{Destination, Section};
 use crate::app::platform::System;
+use crate::app::scripts::open_or_run;
 use crate::app::status::Status;
 use crate::app::storage::settings::{Preferences, Settings};
 use crate::editor::drawing::Mirroring;
@@ -52,7 +53,7 @@ impl Effect {
             Self::Theme(theme) => SettingCommand::Theme(theme).into(),
             Self::Rule(named) => named.rule().on_grid(grid).map_or_else(Command::from, |rule| ChangeRule(rule).into()),
             Self::Mirror(mirroring) => ToolCommand::Mirror(Some(mirroring)).into(),
-            Self::Recent(path) => OpenCommand::File { path, entry: None }.into(),
+            Self::Recent(path) => open_or_run(path),
         }
     }
 }

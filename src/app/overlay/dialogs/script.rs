@@ -1,7 +1,7 @@
-//! The questions that a script asks.
+//! The questions that a script asks, and the one before it runs.
 
 use bevy::prelude::{InMut, Local};
-use bevy_egui::egui::Ui;
+use bevy_egui::egui::{RichText, Ui};
 
 use super::layout::{Dialog, Draft, buttons, main_field};
 use crate::app::command::ScriptCommand;
@@ -12,6 +12,20 @@ use crate::script::host::{Prompt, PromptKind};
 
 const LONGEST_TITLE: usize = 100;
 const LONGEST_TEXT: usize = 20_000;
+
+/// What runs is the text that is shown.
+pub(super) fn offer(InMut(ui): InMut<Ui>, mut dialog: Dialog) {
+    let Question::RunScript(script) = &dialog.asked().question else { return };
+    ui.heading(format!("Run {}?", shortened(&script.name(), LONGEST_TITLE)));
+    ui.label("This is a program. It can change your open patterns, and use the clipboard and the patterns beside it.");
+    let source = script.source();
+    let start = String::from_utf8_lossy(&source[..source.len().min(5 * LONGEST_TEXT)]).replace('\t', "    ");
+    let height = (ui.ctx().content_rect().height() - 260.0).min(280.0);
+    scrolling(height).show(ui, |ui| ui.label(RichText::new(shortened(&start, LONGEST_TEXT)).monospace()));
+    if buttons(ui, &["Run"]).is_some() {
+        dialog.answer(ScriptCommand::Run(script.clone()));
+    }
+}
 
 pub(super) fn show(InMut(ui): InMut<Ui>, mut draft: Local<Draft<String>>, mut dialog: Dialog) {
     let asked = dialog.asked();

@@ -49,7 +49,7 @@ pub(super) fn show(
         });
         lines(ui, &console, (height - 110.0).clamp(60.0, 200.0));
         if console.offers_trust {
-            let tip = "The script can then read, change and delete any of your files, and start programs.";
+            let tip = "It runs as it was just now, and can then read, change and delete any of your files, and start programs.";
             if ui.button("Run again, trusted").on_hover_text(tip).clicked() {
                 controls.send(ScriptCommand::RunAgain(Trust::Trusted));
             }
