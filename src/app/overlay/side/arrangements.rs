@@ -30,11 +30,13 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut rules: RuleControls, mut centre: Lo
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for count in 0..=8 {
-            ui.horizontal_wrapped(|ui| {
+            ui.horizontal_top(|ui| {
                 ui.add_sized([14.0, 40.0], egui::Label::new(count.to_string()));
-                for class in classes_with(count) {
-                    picture(ui, class, *centre, &mut table);
-                }
+                ui.horizontal_wrapped(|ui| {
+                    for class in classes_with(count) {
+                        picture(ui, class, *centre, &mut table);
+                    }
+                });
             });
         }
     });

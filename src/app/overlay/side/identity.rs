@@ -37,9 +37,9 @@ pub(super) fn show(
     ui.heading(finding.headline());
     details(ui, finding, &mut controls.sender);
     if let (Some(min), Some(max)) = (finding.min_rule, finding.max_rule) {
-        row(ui, "Try rule", |ui| {
-            for (title, rule) in [("Minimum", min), ("Maximum", max)] {
-                let button = named(ui.button(title), &format!("Try the {} rule", title.to_lowercase()), None);
+        row(ui, "Try it in", |ui| {
+            for (title, end, rule) in [("Min. rule", "minimum", min), ("Max. rule", "maximum", max)] {
+                let button = named(ui.button(title), &format!("Try the {end} rule"), None);
                 if button.on_hover_text(format!("Run a copy in {rule}, in a new tab")).clicked() {
                     controls.send(TabCommand::TryRule(rule, identity.part));
                 }
