@@ -131,7 +131,17 @@ export function takeEndOfFullScreen() {
 
 // A phone's keyboard types into a hidden field, of which the app's own event loop hears nothing.
 for (const type of ["input", "compositionupdate", "compositionend", "keydown", "keyup"]) {
-  addEventListener(type, () => setTimeout(wake), { capture: true });
+  addEventListener(type, hearHiddenField, { capture: true });
+}
+
+/** @param {Event} event */
+function hearHiddenField(event) {
+  if (event.target instanceof HTMLInputElement) {
+    if (event instanceof KeyboardEvent && event.key === "Enter") {
+      canvas.dispatchEvent(new KeyboardEvent(event.type, event));
+    }
+    setTimeout(wake);
+  }
 }
 
 /** Until it is clicked, a board within an article leaves the wheel and a swipe to that article. */

@@ -232,12 +232,13 @@ test("on a phone one finger draws, and two pan and zoom", async (t) => {
 });
 
 test("on a phone every tap on a button counts, and what is typed shows at once", async (t) => {
-  const tab = await visitLink(t, "glider", PHONE);
+  const tab = await visitLink(t, "glider", { ...PHONE, userAgent: "Mozilla/5.0 (Linux; Android 14) Mobile" });
   for (const generation of [1, 2, 3]) {
     await tab.tap(166, 714);
     await tab.shows(new RegExp(`Generation ${generation},`));
   }
   await tab.press("Control+g");
+  await tab.tap(200, 262);
   await tab.page.waitForTimeout(1500);
   const before = await tab.page.screenshot();
   await tab.page.locator("#egui_text_agent").evaluate((field) => {
@@ -245,7 +246,9 @@ test("on a phone every tap on a button counts, and what is typed shows at once",
     field.dispatchEvent(new InputEvent("input", { data: "40", inputType: "insertText", bubbles: true }));
   });
   await tab.page.waitForTimeout(1500);
-  assert.notDeepEqual(await tab.page.screenshot(), before);
+  assert.ok(!before.equals(await tab.page.screenshot()), "the text has not shown");
+  await tab.page.locator("#egui_text_agent").press("Enter");
+  await tab.shows(/Generation 40,/);
 });
 
 test("a reload gives back the tabs, the edits of the run and what was saved, in place of the link", async (t) => {
@@ -264,7 +267,7 @@ test("a reload gives back the tabs, the edits of the run and what was saved, in 
   const view = await tab.view();
 
   await tab.reload();
-  assert.equal(await tab.page.title(), "mine.rle - Lifelike");
+  assert.equal(await tab.page.locator("#board").getAttribute("alt"), "mine.rle - Lifelike");
   assert.deepEqual(await tab.view(), view);
   await tab.press("b");
   await tab.shows(/Generation 9, population 9/);
