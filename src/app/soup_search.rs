@@ -9,7 +9,6 @@ use bevy::prelude::{MessageWriter, ResMut, Resource};
 use web_time::{Instant, SystemTime};
 
 use super::notices::Announcement;
-use super::storage::slot::Slot;
 use crate::analysis::census::Census;
 use crate::analysis::search::Search;
 use crate::disk;
@@ -42,14 +41,10 @@ pub(super) fn new_file(folder: &Path) -> Result<PathBuf> {
     Ok(folder.join(format!("{}.json", now.max(next))))
 }
 
-/// Fails if another window is writing the file.
-pub(super) fn claim(file: &Path) -> Result<Slot> {
-    Slot::claim(file.into()).map_err(|_| Error::invalid("Another window is running this search."))
-}
-
 /// A search on its own threads.
 struct Running {
-    _slot: Option<Slot>,
+    /// Keeps other windows and commands from the file.
+    _reservation: Box<dyn Send + Sync>,
     /// Empty while the search is being set up.
     search: Arc<OnceLock<Search>>,
     task: Task<()>,
@@ -83,7 +78,7 @@ impl SoupSearch {
         file: Option<PathBuf>,
         plan: impl FnOnce(&Progress) -> Result<Search> + Send + 'static,
     ) -> Result<()> {
-        let slot = file.as_deref().map(claim).transpose()?;
+        let reservation = file.as_deref().map(disk::reserve).transpose()?;
         // One core is left to the window.
         let options = Options { threads: Some(options.thread_count() - 1), ..options };
         let search = Arc::new(OnceLock::new());
@@ -108,7 +103,13 @@ impl SoupSearch {
                 _ => Ok(Poll::Ready(())),
             }
         });
-        self.running = Some(Running { _slot: slot, search, task, first_look: None, last_look: Instant::now() });
+        self.running = Some(Running {
+            _reservation: Box::new(reservation),
+            search,
+            task,
+            first_look: None,
+            last_look: Instant::now(),
+        });
         self.soups_a_second = None;
         Ok(())
     }

@@ -81,6 +81,11 @@ pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     Some(Stamp { length, modified: Some(modified), created: None })
 }
 
+/// Keeps other searches from a file for as long as the result is held.
+pub(crate) fn reserve(path: &Path) -> Result<Lock> {
+    Lock::claim(&path.with_extension("lock")).map_err(|_| Error::io("another tab is running this search"))
+}
+
 /// Finds out before the work whether its result can be downloaded.
 pub(crate) fn check_destination(path: &Path) -> Result<()> {
     if name_of(path).contains(['/', '\\']) {

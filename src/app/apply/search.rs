@@ -13,6 +13,7 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::app::soup_search::{self, SoupSearch};
 use crate::app::storage::Folders;
 use crate::app::view::Framing;
+use crate::disk;
 use crate::editor::{Opening, Origin};
 use crate::error::{Error, Result};
 
@@ -64,7 +65,8 @@ pub(super) fn apply(
         }
         SearchCommand::Forget => {
             if let Some(file) = &search.file {
-                soup_search::claim(file)?.discard();
+                let _reservation = disk::reserve(file)?;
+                disk::remove_file(file).map_err(Error::io)?;
             }
             *search = SoupSearch::default();
         }

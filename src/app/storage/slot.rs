@@ -30,7 +30,7 @@ pub(in crate::app) struct Slot {
 }
 
 impl Slot {
-    pub fn claim(file: PathBuf) -> std::io::Result<Self> {
+    fn claim(file: PathBuf) -> std::io::Result<Self> {
         let lock = Lock::claim(&file.with_extension("lock"))?;
         Ok(Self { file, _lock: lock })
     }
