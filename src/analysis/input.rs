@@ -205,7 +205,8 @@ impl InputReader {
 
     fn send(&mut self, opened: Opened) -> Result<()> {
         let pattern = without_marks(&opened.single()?.pattern);
-        pattern.refuse_pastes("the pattern has no place in a census")?;
+        // Without the hint, since a census takes no flag for the bare cells.
+        pattern.refuse_pastes("it has no place in a census").map_err(|error| Error::unsupported(error.to_string()))?;
         let first_rule = *self.first_rule.get_or_insert(pattern.rule);
         if pattern.rule != first_rule {
             let cause = format!("its rule is {}, and that of the first pattern is {first_rule}", pattern.rule);

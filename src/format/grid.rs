@@ -14,9 +14,10 @@ const ROWS_TO_JUDGE_BY: usize = 64;
 /// The fields of a line, less the empty ones at its end. A spreadsheet leaves dead cells empty.
 fn fields<'a>(line: &Line<'a>) -> Vec<&'a str> {
     let is_bracket = |c| "[]{}()".contains(c);
-    // Tabs at the start of a line are empty fields, unless the dead cells are written out.
+    // A tab at the start of a line is an empty field, if tabs are what separates its fields.
     let raw = line.onward.text.lines().next().unwrap_or_default();
-    let text = if raw.starts_with('\t') && !raw.contains('0') { raw } else { line.text };
+    let has_tabs = line.text.contains('\t') || line.text.len() == 1;
+    let text = if raw.starts_with('\t') && has_tabs { raw } else { line.text };
     let trimmed = |field: &'a str| field.trim_matches(|c: char| c.is_whitespace() || is_bracket(c) || c == '"');
     let mut fields: Vec<_> = match SEPARATORS.into_iter().find(|&separator| text.contains(separator)) {
         Some(separator) => text.split(separator).map(trimmed).collect(),

@@ -28,9 +28,10 @@ struct RuleLines<'a> {
 
 impl<'a> RuleLines<'a> {
     fn take(&mut self, line: Line<'a>, reader: &mut Reader) {
+        let short_rule = line.after_tag("#R").filter(|text| reader.is_rule_line(&line, text, false));
         if let Some(game) = line.after_tag("#GAME") {
             self.game = Some((line, game));
-        } else if let Some(part) = line.after_tag("#RULE").or_else(|| line.after_tag("#R")) {
+        } else if let Some(part) = line.after_tag("#RULE").or(short_rule) {
             let (_, text) = self.rule.get_or_insert((line, String::new()));
             text.push_str(part);
         } else if let Some(name) = line.after_tag("#GOLLY") {

@@ -119,16 +119,16 @@ impl<'a> Reader<'a> {
     ///
     /// One word that is no known rule is still meant for one, unless the file `names_rule_elsewhere`.
     pub fn is_rule_line(&mut self, line: &Line, text: &str, names_rule_elsewhere: bool) -> bool {
-        let words: Vec<_> = text.split_whitespace().take(2).collect();
-        let is_numbers = words.len() > 1 && text.split_whitespace().all(|word| word.parse::<f64>().is_ok());
-        if is_numbers || words.is_empty() {
+        if text.parse::<Rule>().is_ok() {
+            return true;
+        }
+        let is_several_numbers =
+            !text.contains(|c: char| c.is_alphabetic() || c == '/') && text.parse::<u64>().is_err();
+        if names_rule_elsewhere || is_several_numbers {
             return false;
         }
-        if names_rule_elsewhere || words.len() == 1 {
-            return !names_rule_elsewhere || text.parse::<Rule>().is_ok();
-        }
         let has_notation = text.contains(['/', ':']) && text.contains(|c: char| c.is_ascii_digit());
-        let is_rule = has_notation || text.parse::<Rule>().is_ok();
+        let is_rule = has_notation || !text.contains(char::is_whitespace);
         if !is_rule {
             self.warn(line, format_args!("`{}` is no known rule, and was kept as a comment", excerpt(text)));
         }

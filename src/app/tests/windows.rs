@@ -3,7 +3,7 @@
 use super::bench::Bench;
 use super::{BLINKER, GLIDER};
 use crate::app::apply::SoupRecipe;
-use crate::app::command::{CancelCommand, NewCommand, OpenCommand};
+use crate::app::command::{CancelCommand, Edit, NewCommand, OpenCommand};
 use crate::app::soup_search::{SoupSearch, kept_files};
 use crate::app::view::Canvas;
 use crate::start::Soup;
@@ -242,4 +242,16 @@ fn a_patterns_comments_set_its_view_and_its_run() {
     assert_eq!(bench.app.world().resource::<Canvas>().clone().central_cell(&bench.viewport()).0.abs_diff(1), 40);
     bench.press("i");
     assert!(bench.shows("have no effect here: THEME"));
+}
+
+#[test]
+fn a_patterns_comments_paste_cells_and_choose_its_first_generation() {
+    let mut bench = Bench::with(&format!("#C [[ STARTFROM 6 PASTET 6 PASTE 2o$2o! 10 0 ]]\n{BLINKER}"));
+    bench.wait_until(|bench| bench.generation() == 6);
+    assert_eq!(bench.front().population(), 7);
+    for (edit, generation, population) in [(Edit::StepBack, 5, 3), (Edit::Advance(2u8.into()), 7, 7)] {
+        bench.send(edit);
+        bench.wait_until(|bench| bench.generation() == generation);
+        assert_eq!(bench.front().population(), population);
+    }
 }

@@ -5,14 +5,15 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 use crate::engine::{self, Control, Options};
-use crate::error::Result;
+use crate::error::{Error, Remedy, Result};
 use crate::format::rle;
 use crate::geometry::{Rect, Symmetry};
 use crate::pattern::Cells;
 use crate::rule::{Rule, StateScheme};
 
-/// `name[n]` is for the phases of a small object. This ends one that explodes before it holds up the opening.
-const MEMORY_TO_EVOLVE: usize = 16 << 20;
+/// `name[n]` is for the phases of a small object. One that explodes is refused before it holds up the opening.
+const MOST_EVOLVING_CELLS: u128 = 1 << 16;
+const GENERATIONS_BETWEEN_COUNTS: u64 = 16;
 
 /// Cells, and the box that they land within.
 #[derive(Clone)]
@@ -39,12 +40,17 @@ impl Clip {
     }
 
     fn evolved(&self, generations: u64, rule: Rule, control: &Control) -> Result<Self> {
-        let control = Control { memory: MEMORY_TO_EVOLVE, ..control.without_deadline() };
+        let control = control.without_deadline();
         let mut engine = engine::create(rule.unbounded(), &Options { threads: Some(1), ..Options::default() })?;
         engine.load(&self.cells, false, &control)?;
         let mut remaining = BigUint::from(generations);
         while remaining != BigUint::ZERO {
-            remaining -= engine.step(&remaining, &control)?;
+            if engine.population() > MOST_EVOLVING_CELLS {
+                return Err(
+                    Error::limit("the cells before `[ ]` are past the limit of 65,536").with_remedy(Remedy::SkipScript)
+                );
+            }
+            remaining -= engine.step((&remaining).min(&GENERATIONS_BETWEEN_COUNTS.into()), &control)?;
         }
         let cells = engine.cells();
         Ok(Self { area: cells.bounds(), cells })

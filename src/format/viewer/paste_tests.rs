@@ -160,3 +160,9 @@ fn a_paste_cannot_be_run_back_over() {
     let back = |generations: u8| later.earlier(&generations.into(), Options::default(), &false.into());
     assert!(back(2).is_ok() && back(3).is_err());
 }
+
+#[test]
+fn cells_that_explode_as_they_evolve_are_refused() {
+    let error = load("x = 0, y = 0, rule = B1/S012345678\n!\n[[ PASTE o![65000] ]]").err().unwrap();
+    assert_eq!(error.kind(), crate::ErrorKind::Limit);
+}
