@@ -245,6 +245,11 @@ pub(super) enum OpenCommand {
         path: PathBuf,
         entry: Option<String>,
     },
+    /// Without the commands in the file that would change its cells.
+    BareCells {
+        path: PathBuf,
+        entry: Option<String>,
+    },
     /// Files that were picked or dropped together.
     Files(Vec<PathBuf>),
 }

@@ -19,7 +19,7 @@ use crate::editor::file_link::FileLink;
 use crate::editor::pace::Speed;
 use crate::editor::{Notice, Opening, Origin};
 use crate::engine::Options;
-use crate::error::Error;
+use crate::error::{Error, Remedy};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::start::{Preset, Start};
@@ -75,7 +75,7 @@ impl Launch {
         let is_plain_soup = |start: &Start| start.soup.is_some() && start.preset.is_none();
         let welcomes = self.failures.is_empty() && !self.starts.is_empty() && self.starts.iter().all(is_plain_soup);
         for (path, error) in self.failures {
-            commands.push(if error.needs_an_entry() {
+            commands.push(if error.needs_an_entry() || error.remedy() == Some(Remedy::SkipScript) {
                 OpenCommand::File { path, entry: None }.into()
             } else {
                 error.into()

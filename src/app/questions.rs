@@ -7,6 +7,7 @@ use bevy::prelude::*;
 
 use super::file_dialog::FilePurpose;
 use crate::editor::file::Hazard;
+use crate::error::Error;
 use crate::format::Target;
 use crate::rule::Rule;
 use crate::script::Script;
@@ -29,6 +30,12 @@ pub(super) enum Question {
     ZipEntry {
         path: PathBuf,
         entries: Vec<String>,
+    },
+    /// The file's script cannot be carried out.
+    BareCells {
+        path: PathBuf,
+        entry: Option<String>,
+        error: Error,
     },
     /// Offers the work that a crash left behind.
     Recover,

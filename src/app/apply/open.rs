@@ -12,7 +12,7 @@ use crate::app::questions::Question;
 use crate::disk::Stamp;
 use crate::editor::file_link::FileLink;
 use crate::editor::{Notice, Opening, Origin};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::format::{self, Loaded, Opened, ReadOptions};
 use crate::progress::Progress;
 use crate::script::is_script;
@@ -36,6 +36,9 @@ pub(super) fn apply(
                 None => jobs.start(JobKind::Open, move |progress| read(path, entry, progress)),
             }
         }
+        OpenCommand::BareCells { path, entry } => {
+            jobs.start(JobKind::Open, move |progress| read_as(path, entry, true, progress));
+        }
         OpenCommand::Files(paths) => {
             let is_rule = |path: &Path| path.to_str().and_then(format::rule_path).is_some();
             let has_pattern = paths.iter().any(|path| !is_rule(path));
@@ -57,10 +60,24 @@ pub(super) fn apply(
     Ok(())
 }
 
+/// Offers the bare cells of a file whose script cannot be carried out.
 fn read(path: PathBuf, entry: Option<String>, progress: &Progress) -> Result<Command> {
+    let runnable = read_as(path.clone(), entry.clone(), false, progress).and_then(|command| match &command {
+        Command::Arrive(arrival) => arrival.opening.pattern.pastes().map(|_| command),
+        _ => Ok(command),
+    });
+    match runnable {
+        Err(error) if error.remedy() == Some(Remedy::SkipScript) => {
+            Ok(Question::BareCells { path, entry, error }.into())
+        }
+        other => other,
+    }
+}
+
+fn read_as(path: PathBuf, entry: Option<String>, no_script: bool, progress: &Progress) -> Result<Command> {
     // Taken first, so that a write during the reading counts as a change.
     let stamp = Stamp::of(&path);
-    let options = ReadOptions { entry: entry.as_deref(), ..ReadOptions::default() };
+    let options = ReadOptions { entry: entry.as_deref(), no_script, ..ReadOptions::default() };
     Ok(match format::open(&path, options, progress)? {
         Opened::Choice(entries) => Question::ZipEntry { path, entries }.into(),
         Opened::Rule(rule) => {
@@ -86,7 +103,7 @@ fn read(path: PathBuf, entry: Option<String>, progress: &Progress) -> Result<Com
 
 /// For a tab that comes back as its file.
 pub(super) fn read_anew(path: &Path, progress: &Progress) -> Result<Opening> {
-    match read(path.into(), None, progress)? {
+    match read_as(path.into(), None, false, progress)? {
         Command::Arrive(arrival) => Ok(arrival.opening),
         _ => Err(Error::invalid("it does not hold one pattern").in_file(path)),
     }

@@ -187,10 +187,12 @@ fn apply_to_window(
             }
             Order::PassOn(event) => {
                 let action = events::shortcut_of(&event).and_then(|shortcut| keymap.action_for(shortcut));
-                let Some(action) = action else { return Ok(()) };
-                let command = (action.command)();
                 // A script is not to save, or to change what is kept, by pressing keys.
-                if matches!(command, Command::View(_) | Command::Tool(_) | Command::Interface(_) | Command::Leave(_)) {
+                let command = action.map(|action| (action.command)()).filter(|command| {
+                    matches!(command, Command::View(_) | Command::Tool(_) | Command::Interface(_) | Command::Leave(_))
+                });
+                run.thread.link.reply(command.is_some().then_some(event));
+                if let Some(command) = command {
                     sender.send(command);
                 }
             }

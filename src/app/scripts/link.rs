@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen, Use};
 use crate::script::workspace::Presentation;
 use crate::script::{Ending, Host, Workspace};
-use crate::text::printable_path;
+use crate::text::{excerpt, printable_path};
 
 /// A script that gives more orders than this in a frame, or prints more, waits for the next.
 const MOST_ORDERS: usize = 64;
@@ -46,6 +46,7 @@ struct Exchange {
     screen: Screen,
     /// `None` while the script is not listening.
     events: Option<VecDeque<String>>,
+    last_event: Option<String>,
     /// What the script has put on the clipboard, until the user has had a chance to copy something else.
     clipboard: Option<String>,
 }
@@ -199,6 +200,9 @@ impl Host for Arc<Link> {
 
     fn next_event(&mut self) -> Option<String> {
         let event = self.lock().events.get_or_insert_default().pop_front();
+        if event.is_some() {
+            self.lock().last_event.clone_from(&event);
+        }
         // Scripts wait for an event by asking again and again, and the window needs the lock too.
         if event.is_none() {
             std::thread::yield_now();
@@ -211,8 +215,12 @@ impl Host for Arc<Link> {
     }
 
     fn pass_on(&mut self, event: &str) -> Result<()> {
-        self.send(Order::PassOn(event.into()));
-        Ok(())
+        // Scripts pass on whatever they have no use for, and nothing depends on that.
+        let is_users = self.lock().last_event.as_deref() == Some(event);
+        if self.request(Order::PassOn(event.into())).is_some() || is_users {
+            return Ok(());
+        }
+        Err(Error::unsupported(format!("`{}` is not a key for the view, a tool or a panel", excerpt(event))))
     }
 
     fn way_to_trust(&self) -> &'static str {

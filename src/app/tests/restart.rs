@@ -128,3 +128,16 @@ fn a_pasted_post_outlasts_starts_that_ignore_it() {
     }
     assert_eq!(Bench::bare(&home).titles(), ["b.rle", "Untitled"]);
 }
+
+#[test]
+fn a_timed_paste_is_made_once_whichever_side_of_it_the_restart_falls() {
+    let mut bench = Bench::with(GLIDER);
+    open(&mut bench, "a.rle", &format!("#C [[ PASTE 2o$2o! 20 0 PASTET 2 PASTE 2o$2o! 30 0 ]]\n{BLINKER}"));
+    bench.press("Space Space Space");
+    let mut bench = Bench::bare(&bench.quit());
+    let populations = ["l", "b b", "r", "Space Space"].map(|keys| {
+        bench.press(keys);
+        bench.front().population()
+    });
+    assert_eq!(populations, [11, 7, 7, 11]);
+}

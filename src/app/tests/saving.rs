@@ -196,3 +196,12 @@ mod while_a_job_is_slow {
         assert_eq!((bench.titles().len(), bench.document().title()), (3, "slow.rle".into()));
     }
 }
+
+#[test]
+fn a_file_whose_script_cannot_be_carried_out_opens_as_bare_cells_if_the_user_wants_them() {
+    let mut bench = opened(&format!("#C [[ KILLGLIDERS ]]\n{GLIDER}"), "a.rle");
+    assert!(bench.shows("KILLGLIDERS"));
+    bench.click("Open the cells");
+    bench.press("Space r ctrl+s");
+    assert!(bench.shows("would lose the LifeViewer commands") && bench.front().population() == 5);
+}

@@ -52,6 +52,13 @@ mod with_lua {
     }
 
     #[test]
+    fn a_key_that_the_window_does_not_take_from_a_script_fails_by_name() {
+        let mut bench = Bench::with(GLIDER);
+        bench.run_script("g.doevent('key f none') g.doevent('key space none')");
+        assert!(bench.shows("key space none") && bench.generation() == 0);
+    }
+
+    #[test]
     fn one_undo_takes_back_a_whole_script_in_all_its_tabs() {
         let mut bench = Bench::with(GLIDER);
         let before = bench.front().clone();

@@ -6,9 +6,10 @@ use bevy::prelude::{InMut, Query, Res};
 use bevy_egui::egui::Ui;
 
 use super::layout::{Dialog, buttons};
-use crate::app::command::{ChooseCommand, Command, Edit, LeaveCommand, RecoveryCommand, SaveCommand};
+use crate::app::command::{ChooseCommand, Command, Edit, LeaveCommand, OpenCommand, RecoveryCommand, SaveCommand};
 use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
+use crate::app::overlay::widgets::with_quotation_marks;
 use crate::app::questions::Question;
 use crate::app::storage::desk::Orphans;
 use crate::editor::file::Hazard;
@@ -27,6 +28,13 @@ pub(super) fn show(InMut(ui): InMut<Ui>, documents: Query<&Document>, mut dialog
             let cells = counted(document.cells_outside(rule), "cell");
             ui.label(format!("{cells} outside the new grid will be removed. You can undo this."));
             buttons(ui, &["Shrink"]).map(|_| Edit::SetRule(*rule).into())
+        }
+        Question::BareCells { path, entry, error } => {
+            ui.heading("Open only the cells?");
+            ui.label(with_quotation_marks(&error.to_string()));
+            ui.label("Without its script, the pattern may not run as its author meant.");
+            buttons(ui, &["Open the cells"])
+                .map(|_| OpenCommand::BareCells { path: path.clone(), entry: entry.clone() }.into())
         }
         Question::Unsaved => {
             ui.heading("Save your changes?");

@@ -19,7 +19,7 @@ pub(super) fn show(world: &mut World, ui: &mut Ui) {
     let Some(asked) = world.resource::<Questions>().first() else { return };
     let number = asked.number;
     let part: fn(&mut World, &mut Ui) = match asked.question {
-        Question::Unsaved | Question::Overwrite(..) | Question::Shrink(_) => {
+        Question::Unsaved | Question::Overwrite(..) | Question::Shrink(_) | Question::BareCells { .. } => {
             |world, ui| show_part(world, ui, confirm::show)
         }
         Question::Recover => |world, ui| show_part(world, ui, confirm::recover),
