@@ -34,30 +34,19 @@ mod app;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
-mod disk;
 mod editor;
 mod engine;
-mod error;
-mod folders;
 mod format;
-mod geometry;
 mod library;
 mod link;
-mod memory;
 mod pattern;
-mod progress;
-mod quantity;
 pub mod reference;
-mod reverse;
 mod rule;
 mod script;
 mod start;
-mod task;
-#[cfg(not(target_family = "wasm"))]
-mod terminal;
+mod support;
 #[cfg(test)]
 mod testing;
-mod text;
 mod universe;
 mod view;
 
@@ -66,11 +55,11 @@ mod view;
 #[doc(hidden)]
 pub use app::browser::main as run_in_page;
 pub use engine::{EngineKind, Options};
-pub use error::{Error, ErrorKind};
-pub use geometry::{Rect, Symmetry};
 /// The type of generation numbers.
 pub use num_bigint::BigUint;
 pub use pattern::Pattern;
 pub use rule::Rule;
+pub use support::error::{Error, ErrorKind};
+pub use support::geometry::{Rect, Symmetry};
 pub use universe::Universe;
 pub use view::theme::Theme;

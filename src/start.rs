@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use crate::editor::pace::{Pace, Speed};
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::link::Camera;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::rule::topology::{Surface, Topology};
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 /// A ready-made universe, start and pace.
 #[derive(Clone, Copy, Debug, PartialEq)]

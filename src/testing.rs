@@ -2,8 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 
-use crate::geometry::{Position, Rect};
 use crate::pattern::{Cells, Pattern};
+use crate::support::geometry::{Position, Rect};
 
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
 

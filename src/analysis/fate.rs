@@ -1,10 +1,10 @@
 //! What is about to happen to single cells, and why, in words.
 
-use crate::geometry::{Position, Rect};
 use crate::pattern::Pattern;
 use crate::rule::table::square;
 use crate::rule::{CENTRE, Rule, StateScheme, Surroundings, WALL};
-use crate::text::counted;
+use crate::support::geometry::{Position, Rect};
+use crate::support::text::counted;
 
 /// What the next generation does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]

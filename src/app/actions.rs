@@ -17,8 +17,8 @@ use super::shortcut::Shortcut::{self, Press, Typed};
 use super::shortcut::{ALT, CTRL, CTRL_SHIFT, NONE, SHIFT};
 use super::status::Status;
 use super::tools::Tool;
-use crate::geometry::Symmetry;
 use crate::script::Trust;
+use crate::support::geometry::Symmetry;
 
 /// A menu of the top bar.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::geometry::Position;
+use crate::support::geometry::Position;
 
 /// Past this many, sprites cost more than a texture as large as the window.
 pub(super) const MOST_CELL_SPRITES: usize = 6000;

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::document::Document;
 use crate::analysis::identify::Finding;
-use crate::analysis::inventory::Inventory;
-use crate::geometry::Rect;
+use crate::analysis::objects::inventory::Inventory;
+use crate::support::geometry::Rect;
 
 /// What a pattern or a selection is.
 pub(super) struct Identity {

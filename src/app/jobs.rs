@@ -7,9 +7,9 @@ use bevy::prelude::{Component, Entity, Query};
 use web_time::Instant;
 
 use super::command::{Command, Request, Sender};
-use crate::error::Result;
-use crate::progress::Progress;
-use crate::task::Task;
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+use crate::support::task::Task;
 
 /// Most jobs are small, and by waiting this long they seem to take no time at all.
 const FIRST_WAIT: Duration = Duration::from_millis(10);

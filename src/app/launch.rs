@@ -14,15 +14,15 @@ use super::storage::Folders;
 use super::storage::desk::{Orphan, Orphans};
 use super::storage::settings::Preferences;
 use super::view::Framing;
-use crate::disk::Stamp;
 use crate::editor::file_link::FileLink;
 use crate::editor::pace::Speed;
 use crate::editor::{Notice, Opening, Origin};
 use crate::engine::Options;
-use crate::error::{Error, Remedy};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
 use crate::start::{Preset, Start};
+use crate::support::disk::Stamp;
+use crate::support::error::{Error, Remedy};
+use crate::support::progress::Progress;
 
 /// The paper preset's cells, in logical pixels.
 const PAPER_CELL: f64 = 10.0;

@@ -47,7 +47,7 @@ mod window;
 
 use bevy::prelude::*;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 pub(crate) use launch::Launch;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use platform::{show_failure, with_window};

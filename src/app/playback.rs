@@ -11,7 +11,7 @@ use super::storage::settings::{Look, Preferences};
 use super::view::{Framing, View};
 use crate::editor::pace::Speed;
 use crate::format::viewer::ViewerScript;
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, (read_script, keep_calm).in_set(AppSet::React));

@@ -7,11 +7,11 @@ use bevy::prelude::*;
 
 use super::file_dialog::FilePurpose;
 use crate::editor::file::Hazard;
-use crate::error::Error;
 use crate::format::Target;
 use crate::rule::Rule;
 use crate::script::Script;
 use crate::script::host::Prompt;
+use crate::support::error::Error;
 
 /// Something to ask the user.
 #[derive(Clone)]

@@ -10,13 +10,13 @@ use web_time::{Instant, SystemTime};
 
 use super::notices::Announcement;
 use crate::analysis::census::Census;
-use crate::analysis::search::Search;
-use crate::disk;
+use crate::analysis::census::search::Search;
 use crate::editor::Notice;
 use crate::engine::Options;
-use crate::error::{Error, ErrorKind, Result};
-use crate::progress::Progress;
-use crate::task::Task;
+use crate::support::disk;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::progress::Progress;
+use crate::support::task::Task;
 
 /// Copying the counts out holds the search up, so it is not done in every frame.
 const REFRESH: Duration = Duration::from_millis(250);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::editor::drawing::{Brush, Figure, Mirror};
 use crate::editor::selection::PasteMode;
-use crate::geometry::Position;
+use crate::support::geometry::Position;
 
 /// What a press of the left button starts.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

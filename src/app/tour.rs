@@ -10,10 +10,10 @@ use super::tools::Tool;
 use super::view::Framing;
 use crate::editor::pace::Speed;
 use crate::editor::{Opening, Origin};
-use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::start::Soup;
+use crate::support::geometry::{Position, Rect, Symmetry};
 
 const BLINKER: [Position; 3] = [(-1, 0), (0, 0), (1, 0)];
 const GLIDER: [Position; 5] = [(-5, -5), (-4, -4), (-6, -3), (-5, -3), (-4, -3)];

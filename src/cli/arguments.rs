@@ -7,9 +7,9 @@ use num_bigint::BigUint;
 use super::names;
 use crate::editor::pace::Speed;
 use crate::engine::{EngineKind, Options, SimdLevel};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::quantity::{parse_bytes, parse_count};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::quantity::{parse_bytes, parse_count};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine (none of these changes a result)")]

@@ -5,17 +5,17 @@ use std::time::Instant;
 
 use super::arguments::{EngineArguments, small_count};
 use super::{console, names, usage_error};
+use crate::analysis::census::input::Input;
+use crate::analysis::census::rows::{Filter, Row, RowKind};
+use crate::analysis::census::search::Search;
+use crate::analysis::census::soups::{SoupKey, SoupSymmetry, Soups};
 use crate::analysis::census::{Census, Origin, Shard};
-use crate::analysis::input::Input;
-use crate::analysis::rows::{Filter, Row, RowKind};
-use crate::analysis::search::Search;
-use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
-use crate::disk;
-use crate::error::{Error, Result};
 use crate::format::find_rule;
 use crate::pattern::soup::fresh_seed;
-use crate::progress::Progress;
-use crate::text::{counted, grouped, printable, printable_path};
+use crate::support::disk;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::text::{counted, grouped, printable, printable_path};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

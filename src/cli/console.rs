@@ -8,8 +8,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::interrupt;
-use crate::error::{Error, Remedy, Result};
-use crate::progress::Progress;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::progress::Progress;
 
 pub(super) fn print(text: impl Display) -> Result<()> {
     writeln!(std::io::stdout(), "{text}").map_err(Error::io)

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::arguments::{EngineArguments, seconds, small_count};
 use super::start::StartArguments;
 use super::{console, usage_error};
-use crate::analysis::finding::Limit;
+use crate::analysis::identify::finding::Limit;
 use crate::analysis::identify::{DEFAULT_GENERATIONS, DEFAULT_TIME, Limits, identify_within};
-use crate::error::Result;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::disk::abandon_writes_and_exit;
-use crate::error::{Error, Result};
+use crate::support::disk::abandon_writes_and_exit;
+use crate::support::error::{Error, Result};
 
 pub(super) const EXIT_STATUS: u8 = 130;
 const POLL_INTERVAL: Duration = Duration::from_millis(20);

@@ -13,6 +13,7 @@ mod rules;
 mod run;
 mod script;
 mod start;
+mod terminal;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -22,10 +23,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use num_bigint::BigUint;
 
 use crate::editor::pace::Speed;
-use crate::error::{ErrorKind, Result};
-use crate::quantity::parse_count;
 use crate::start::Preset;
-use crate::terminal;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::quantity::parse_count;
 use arguments::EngineArguments;
 use start::StartArguments;
 

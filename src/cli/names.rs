@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::analysis::rows::RowKind;
+use crate::analysis::census::rows::RowKind;
 use crate::engine::{EngineKind, SimdLevel};
 use crate::format::Format;
 use crate::start::Preset;

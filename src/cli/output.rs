@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::{console, interrupt, names};
-use crate::disk;
-use crate::error::{Error, Result};
 use crate::format::{self, Format, Target};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
 use crate::start::Start;
-use crate::text::printable_path;
+use crate::support::disk;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::text::printable_path;
 
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct FormatArguments {

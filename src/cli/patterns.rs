@@ -1,9 +1,9 @@
 //! `lifelike patterns`.
 
 use super::console;
-use crate::error::{Error, Result};
 use crate::library::{self, Category, Entry, Rank};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// With this few matches there is room to describe each.
 const MOST_DESCRIBED: usize = 8;

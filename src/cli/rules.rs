@@ -1,10 +1,10 @@
 //! `lifelike rules`.
 
 use super::console;
-use crate::error::{Error, Result};
 use crate::format::rule_folders;
 use crate::rule::named::NAMED_RULES;
-use crate::text::{excerpt, printable, printable_path};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, printable, printable_path};
 
 /// A longer notation would push the summaries off the screen.
 const WIDEST_NOTATION: usize = 20;

@@ -13,14 +13,14 @@ use super::arguments::{EngineArguments, positive_count};
 use super::output::{self, FormatArguments, PatternFile};
 use super::start::StartArguments;
 use super::{console, interrupt, usage_error};
-use crate::disk::{self, check_destination, write_atomically};
 use crate::editor::chart::CSV_HEADER;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Bounds, Rect};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
-use crate::quantity::parse_count;
-use crate::text::{grouped, printable_path};
+use crate::support::disk::{self, check_destination, write_atomically};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::geometry::{Bounds, Rect};
+use crate::support::progress::Progress;
+use crate::support::quantity::parse_count;
+use crate::support::text::{grouped, printable_path};
 use crate::universe::Universe;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::arguments::{self, EngineArguments};
 use super::output::FormatArguments;
 use super::start::StartArguments;
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 #[cfg(feature = "lua")]
 mod headless;
@@ -51,6 +51,6 @@ pub(super) struct Arguments {
 }
 
 #[cfg(not(feature = "lua"))]
-pub(super) fn run(_: &Arguments) -> crate::error::Result<()> {
+pub(super) fn run(_: &Arguments) -> crate::support::error::Result<()> {
     Err(crate::Error::unsupported("this build of Lifelike has no Lua; scripts need its feature `lua`"))
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use num_bigint::BigUint;
 
 use super::{arguments, console, names};
-use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
-use crate::error::{Error, Result};
+use crate::analysis::census::soups::{SoupKey, SoupSymmetry, Soups};
 use crate::format::{self, Loaded, ReadOptions};
 use crate::pattern::{Pattern, soup};
-use crate::progress::Progress;
 use crate::start::{Preset, Soup, Start};
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
 use crate::{library, link};
 
 /// A soup with no size of its own fills a bounded grid up to this side.

@@ -1,9 +1,9 @@
 //! Named places in a pattern. They are kept among its comments, so they are saved and undone with it.
 
 use super::{Editor, Notice};
-use crate::geometry::{COORDINATE_LIMIT, Position};
 use crate::pattern::Notes;
-use crate::text::{excerpt, printable};
+use crate::support::geometry::{COORDINATE_LIMIT, Position};
+use crate::support::text::{excerpt, printable};
 
 const MARK: &str = "Bookmark: ";
 

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
 use crate::pattern::Pattern;
+use crate::support::error::{Error, Result};
 
 const MOST_SAMPLES: usize = 8192;
 

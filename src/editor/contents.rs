@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::file_link::FileLink;
 use super::selection::Placing;
 use super::timeline::{Run, Timeline};
-use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
+use crate::support::geometry::Rect;
 
 /// Where a pattern came from, which says whether changes to it are worth a question.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

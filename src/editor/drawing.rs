@@ -1,10 +1,10 @@
 //! Drawing: lines, rectangles and ellipses, with their mirror images.
 
 use super::Editor;
-use crate::error::{Error, Result};
-use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Builder, Cells};
 use crate::rule::Rule;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, Rect, Symmetry};
 
 /// No figure is longer than this, which is more than a screen holds at any zoom that allows drawing.
 const LONGEST_FIGURE: u64 = 1 << 16;

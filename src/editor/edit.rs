@@ -9,10 +9,10 @@ use super::scripting::Draft;
 use super::selection::PasteMode;
 use super::{Editor, Origin, bookmarks};
 use crate::engine::EngineKind;
-use crate::error::Result;
-use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Notes, Pattern};
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect, Symmetry};
 
 /// A change to a document, with its arguments.
 pub(crate) enum Edit {

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::file_link::FileLink;
 use super::{Editor, Origin};
-use crate::disk::{self, Stamp};
-use crate::error::Result;
 use crate::format::Target;
 use crate::pattern::Pattern;
-use crate::progress::Progress;
-use crate::text::{excerpt, grouped, printable};
+use crate::support::disk::{self, Stamp};
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+use crate::support::text::{excerpt, grouped, printable};
 
 /// What saving over the document's own file would destroy.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
-use crate::disk::Stamp;
+use crate::support::disk::Stamp;
 
 /// The file that a pattern was read from or last saved to.
 #[derive(Clone, Debug)]

@@ -26,10 +26,10 @@ mod travel;
 mod worker;
 
 use crate::engine::{self, EngineKind, Options};
-use crate::error::Result;
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::rule::Rule;
-use crate::text::counted;
+use crate::support::error::Result;
+use crate::support::text::counted;
 use crate::view::raster::Past;
 use chart::Chart;
 use contents::Contents;

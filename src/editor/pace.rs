@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 pub(crate) const HIGHEST_STEP_POWER: u32 = 100;
 

@@ -5,13 +5,13 @@ use hashbrown::HashSet;
 use super::drawing::Brush;
 use super::scene::without_notes;
 use super::{Editor, Notice};
-use crate::analysis::copies::Copies;
+use crate::analysis::objects::copies::Copies;
 use crate::engine::Options;
-use crate::error::{Error, Result};
-use crate::geometry::{Position, Rect};
 use crate::pattern::{Cells, Pattern, soup};
-use crate::progress::Progress;
-use crate::text::counted;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, Rect};
+use crate::support::progress::Progress;
+use crate::support::text::counted;
 use crate::universe::Universe;
 
 const MOST_FLOODED_CELLS: usize = 1 << 22;

@@ -15,9 +15,9 @@ use super::rate_meter::RateMeter;
 use super::scene::{Scene, without_notes};
 use super::worker::{Order, OrderHandle, Report, Worker};
 use super::{Editor, Notice};
-use crate::error::{Error, Remedy, Result};
 use crate::pattern::Pattern;
-use crate::text::grouped;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::text::grouped;
 use crate::view::raster::Past;
 
 /// Trails keep eight frames alive, which is too much for a larger pattern than this.

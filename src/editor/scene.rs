@@ -2,8 +2,8 @@
 
 use super::Editor;
 use super::selection::Floating;
-use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
+use crate::support::geometry::Rect;
 use crate::view::raster::Past;
 
 /// One generation, with all that is needed to draw it.

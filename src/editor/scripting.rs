@@ -4,8 +4,8 @@ use super::Editor;
 use super::chart::Chart;
 use super::contents::Contents;
 use super::history::History;
-use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
 
 /// What undo calls all that one script has done.
 pub(crate) const SCRIPT_LABEL: &str = "Script";

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Editor, Notice};
-use crate::analysis::object_at::object_at;
-use crate::error::{Error, Result};
+use crate::analysis::objects::object_at::object_at;
 use crate::format::viewer::{labels_within, with_labels_moved};
-use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::rule::{Lattice, Rule};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, Rect, Symmetry};
 
 /// How floating cells combine with those that they land on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,9 +9,9 @@ use super::pending::PendingEdit;
 use super::running::Purpose;
 use super::timeline::Timeline;
 use super::{Editor, Notice};
-use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::text::{excerpt, grouped};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, grouped};
 
 impl Editor {
     /// The first and the last generation of the timeline.

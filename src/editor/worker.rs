@@ -13,10 +13,10 @@ use web_time::Instant;
 use super::scene::without_notes;
 use super::stride::Stride;
 use crate::engine::{Control, Options};
-use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
-use crate::task::{self, Deadline, Lane};
+use crate::support::error::{ErrorKind, Result};
+use crate::support::progress::Progress;
+use crate::support::task::{self, Deadline, Lane};
 use crate::universe::Universe;
 
 /// Copying the cells out for a report may take one part in this many of the time.

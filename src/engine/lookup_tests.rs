@@ -6,11 +6,11 @@ use rand::seq::IndexedRandom;
 use super::tests::{FAST, after, check_against_reference, on};
 use super::*;
 use crate::Universe;
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::file::RuleFile;
 use crate::rule::file::tests::random_table;
 use crate::rule::tests::random_topology;
+use crate::support::geometry::Rect;
 use crate::testing::{Random, for_each_seed, pattern, random_rect};
 
 const BUILT_IN: [&str; 12] = [

@@ -23,10 +23,10 @@ use std::sync::{Arc, LazyLock};
 use num_bigint::BigUint;
 use web_time::Instant;
 
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::{Period, Rule};
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::geometry::Rect;
 use auto::{Auto, FastEngines};
 use cycles::CycleSkipping;
 pub(crate) use dish::{Cluster, Dish, Incubator, Stamp};
@@ -96,7 +96,8 @@ impl Options {
 
     pub(crate) fn memory_cap(&self) -> usize {
         static HALF_OF_ALL: LazyLock<usize> = LazyLock::new(|| {
-            crate::memory::available().map_or(2 << 30, |total| usize::try_from(total / 2).unwrap_or(usize::MAX / 2))
+            crate::support::memory::available()
+                .map_or(2 << 30, |total| usize::try_from(total / 2).unwrap_or(usize::MAX / 2))
         });
         self.memory.unwrap_or_else(|| *HALF_OF_ALL)
     }

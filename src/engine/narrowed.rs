@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 
 use super::hashlife::ByteBase;
 use super::{Control, Engine, Options, create, on_tiles_or_tree};
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 /// An engine for whichever of two rules the loaded cells need.
 pub(super) struct Narrowed {

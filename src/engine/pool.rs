@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub(super) struct Pool {
     pub threads: usize,

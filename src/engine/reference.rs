@@ -9,11 +9,11 @@ use num_bigint::BigUint;
 
 use super::cycles::Fingerprint;
 use super::{Control, Engine};
-use crate::error::Result;
-use crate::geometry::{Position, Rect, coordinate_limit_error};
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE};
 use crate::pattern::{Cells, Mosaic, set_bits};
 use crate::rule::{Rule, Surroundings};
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect, coordinate_limit_error};
 
 /// The cells that are not in state 0.
 pub(super) type States = HashMap<Position, u8>;

@@ -3,9 +3,9 @@ use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::Universe;
-use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::pattern::{Pattern, soup};
 use crate::rule::tests::{random_rule, random_topology};
+use crate::support::geometry::{COORDINATE_LIMIT, Rect};
 use crate::testing::{Random, for_each_seed, pattern, random_cells, random_rect};
 
 pub(super) const FAST: [EngineKind; 3] = [EngineKind::Tiled, EngineKind::Hashlife, EngineKind::Auto];

@@ -4,11 +4,11 @@
 //! the number of generations that each of those has left after this one.
 
 use super::reader::Reader;
-use super::source::Source;
-use crate::error::{Error, Remedy, Result};
-use crate::geometry::{Position, Rect};
+use super::text::source::Source;
 use crate::pattern::{Cells, set_bits};
 use crate::rule::{Rule, Variant};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::geometry::{Position, Rect};
 
 const STRIP_HEIGHT: i64 = 5;
 const MOST_LAYERS: usize = 10;

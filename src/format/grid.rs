@@ -1,10 +1,10 @@
 //! A grid of 0 and 1, as a spreadsheet, NumPy or a textbook's program writes it. It is only read.
 
 use super::reader::Reader;
-use super::source::{Line, Source};
-use crate::error::Result;
+use super::text::source::{Line, Source};
 use crate::pattern::{Builder, Cells};
-use crate::text::excerpt;
+use crate::support::error::Result;
+use crate::support::text::excerpt;
 
 /// The comma is last, since it may be a decimal point beside the others.
 const SEPARATORS: [char; 3] = [';', '\t', ','];

@@ -3,11 +3,11 @@
 use super::output::Output;
 use super::plaintext::read_row;
 use super::reader::Reader;
-use super::source::{Line, Source, pair};
-use crate::error::{Error, Result};
-use crate::geometry::Position;
+use super::text::source::{Line, Source, pair};
 use crate::pattern::{Cells, Pattern, Scatter};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Position;
+use crate::support::text::excerpt;
 
 /// What follows `#R` or `#A`, if the line starts one of Xlife's lists: nothing, or an offset.
 fn list_offset<'a>(line: &Line<'a>) -> Option<&'a str> {

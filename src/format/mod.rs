@@ -1,55 +1,47 @@
 //! Pattern files: one module for each format, and the steps that all of them share.
 //!
-//! Reading goes from bytes through `archive` and `decode` to text, in which `detect` finds the pattern.
+//! Reading goes from bytes through `archive` and `text::decode` to text, in which `text::detect` finds the pattern.
 
 pub(crate) mod apgcode;
 mod archive;
-mod decode;
-mod definitions;
-mod detect;
-mod fence;
 mod grid;
-mod header;
 mod life;
 mod macrocell;
 mod mcell;
-mod mcell_rules;
 mod output;
-mod placement;
 mod plaintext;
 mod public;
 mod reader;
 mod rle;
-mod rle_header;
-mod rule_search;
-mod runs;
+mod rules;
 mod save;
-mod source;
 #[cfg(test)]
 mod tests;
+mod text;
 pub(crate) mod viewer;
-mod zip_contents;
 
 use std::path::Path;
 
-use crate::disk::{self, Stamp};
-use crate::error::{Error, Remedy, Result};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::rule::file::RuleFile;
-use crate::text::{printable, printable_path};
+use crate::support::disk::{self, Stamp};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::progress::Progress;
+use crate::support::text::{printable, printable_path};
 pub(crate) use archive::read_limited;
-pub(crate) use decode::decode;
+use archive::zip_contents::ZipContents;
+pub(crate) use archive::zip_contents::read_each_in_zip;
 use reader::Reader;
-use rule_search::RuleSearch;
-pub(crate) use rule_search::{
+use rules::definitions;
+use rules::search::RuleSearch;
+pub(crate) use rules::search::{
     RuleFolder, RuleSource, find_rule, remember_rule, rule_folders, rule_path, split_grid, use_rule_folders,
 };
 pub(crate) use save::{Format, Target, to_text, write};
-use source::Source;
-use zip_contents::ZipContents;
-pub(crate) use zip_contents::read_each_in_zip;
+pub(crate) use text::decode::decode;
+use text::detect;
+use text::source::Source;
 
 /// The most bytes that a file may hold once unpacked. Nothing larger is written, either.
 const MOST_BYTES: usize = 512 << 20;
@@ -158,7 +150,7 @@ fn read_text(
         return Ok(Opened::Pattern(Box::new(detect::read(whole, found, reader)?)));
     }
     match definitions::all_in(whole).first() {
-        Some(_) if name.is_some_and(rule_search::is_rule_file) && text.starts_with("@RULE") => {
+        Some(_) if name.is_some_and(rules::search::is_rule_file) && text.starts_with("@RULE") => {
             search.rule_of(RuleFile::parse(text, &stem)?).map(Opened::Rule)
         }
         Some(definition) => search.rule_of(definition.file(&stem)?).map(Opened::Rule),

@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{BufWriter, Write};
 
 use super::MOST_BYTES;
-use crate::error::{Error, Result};
 use crate::pattern::Notes;
-use crate::progress::Progress;
-use crate::text::printable;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::text::printable;
 
 /// A sink that keeps to the size limit and can be cancelled.
 pub(super) struct Output<'a> {

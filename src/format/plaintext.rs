@@ -6,11 +6,12 @@ use std::borrow::Cow;
 
 use super::output::Output;
 use super::reader::Reader;
-use super::source::{Line, Source, strip_prefix_ignoring_case};
-use super::{definitions, viewer};
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
+use super::rules::definitions;
+use super::text::source::{Line, Source, strip_prefix_ignoring_case};
+use super::viewer;
 use crate::pattern::{Anchor, Builder, Cells, Notes, Pattern};
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect};
 
 const ALIVE: [char; 6] = ['O', 'o', '*', 'X', 'x', '@'];
 

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::rule_search::{RuleSearch, open_rule_file};
-use super::zip_contents::ZipContents;
+use super::archive::zip_contents::ZipContents;
+use super::rules::search::{RuleSearch, open_rule_file};
 use super::{Format, Loaded, ReadOptions, Target, UNNAMED_RULE, open, read, remember_rule, to_text};
-use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::rule::file::RuleFile;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
 
 /// Reads text in any of the formats. Use [`Pattern::from_bytes`] to see warnings as well.
 impl FromStr for Pattern {

@@ -2,15 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::rule_search::RuleSearch;
-use super::source::{Line, Source};
-use super::{Loaded, definitions, viewer};
-use crate::error::{Error, Result};
+use super::rules::definitions;
+use super::rules::search::RuleSearch;
+use super::text::source::{Line, Source};
+use super::{Loaded, viewer};
 use crate::pattern::{Anchor, Cells, Notes, Pattern};
-use crate::progress::Progress;
-use crate::quantity::parse_count;
 use crate::rule::{Rule, StateScheme, WALL};
-use crate::text::{counted, excerpt};
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::quantity::parse_count;
+use crate::support::text::{counted, excerpt};
 
 const MOST_WARNINGS: usize = 20;
 const MOST_COMMENTS: usize = 1 << 20;

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::output::Output;
 use super::{MOST_BYTES, life, macrocell, plaintext, rle};
-use crate::disk::write_atomically;
-use crate::error::{Error, Remedy, Result};
 use crate::pattern::{Notes, Pattern, is_too_many};
-use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::support::disk::write_atomically;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::progress::Progress;
 
 const GOLLYS_LONGEST_ROW: u64 = 20_000;
 const GOLLY_NEEDS_RULE_FILE: &str =

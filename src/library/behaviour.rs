@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::analysis::speed;
-use crate::text::counted;
+use crate::support::text::counted;
 
 /// What an entry claims to do. The tests hold it to that.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

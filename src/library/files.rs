@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Error, Result};
-use crate::folders;
-use crate::progress::Progress;
+use crate::support::error::{Error, Result};
+use crate::support::folders;
+use crate::support::progress::Progress;
 
 const EXTENSIONS: [&str; 8] = ["rle", "mc", "cells", "lif", "life", "l", "mcl", "zip"];
 const DEEPEST_FOLDER: usize = 12;

@@ -10,10 +10,10 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::engine::Options;
-use crate::error::Result;
 use crate::format::{self, Loaded, ReadOptions, apgcode};
 use crate::pattern::{Notes, Pattern};
-use crate::progress::Progress;
+use crate::support::error::Result;
+use crate::support::progress::Progress;
 use crate::universe::Universe;
 pub(crate) use behaviour::Behaviour;
 

@@ -1,12 +1,12 @@
 use std::ops::Range;
 
 use super::*;
-use crate::analysis::finding::{Finding, Kind};
 use crate::analysis::identify::DEFAULT_GENERATIONS;
-use crate::geometry::{Position, Symmetry};
+use crate::analysis::identify::finding::{Finding, Kind};
 use crate::pattern::Cells;
-use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::support::geometry::{Position, Symmetry};
+use crate::support::progress::Progress;
 use crate::testing::pattern;
 
 /// Long enough for any signal to leave a part, and a multiple of every part's period.

@@ -11,13 +11,13 @@ use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use percent_encoding::percent_decode_str;
 
-use crate::error::{Error, Result};
 use crate::format::{self, Format, Loaded, ReadOptions};
-use crate::geometry::{COORDINATE_LIMIT, Position};
 use crate::library;
 use crate::pattern::Pattern;
-use crate::progress::Progress;
-use crate::text::{excerpt, grouped};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{COORDINATE_LIMIT, Position};
+use crate::support::progress::Progress;
+use crate::support::text::{excerpt, grouped};
 
 const VERSION: u32 = 1;
 /// Every current browser takes an address of this many characters.

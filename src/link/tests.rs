@@ -1,6 +1,6 @@
 use super::*;
-use crate::error::ErrorKind;
 use crate::start::Soup;
+use crate::support::error::ErrorKind;
 
 const PAGE: &str = "https://example.org/life/";
 const CAMERA: Camera = Camera { centre: (-7, 1 << 40), cell_size: 0.125 };

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 use super::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
 use super::{set_bits, state_in};
-use crate::geometry::{Rect, Symmetry};
+use crate::support::geometry::{Rect, Symmetry};
 
 /// How two bits combine.
 #[derive(Clone, Copy, PartialEq)]

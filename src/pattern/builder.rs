@@ -2,10 +2,10 @@
 
 use super::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
 use super::{Cells, NodeMaker, set_bits};
-use crate::error::{Error, Result};
-use crate::geometry::{COORDINATE_LIMIT, Position, Rect, coordinate_limit_error};
-use crate::memory::reading_allowance;
-use crate::text::grouped;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{COORDINATE_LIMIT, Position, Rect, coordinate_limit_error};
+use crate::support::memory::reading_allowance;
+use crate::support::text::grouped;
 
 /// The most 32 × 32 blocks with cells in them that a format without sharing lists, where memory is scarce.
 const LEAST_LIMIT: usize = 1 << 23;

@@ -7,8 +7,8 @@ use hashbrown::{HashMap, HashSet};
 use super::algebra::{self, Operator};
 use super::node::{Edge, Frame, LEAF_LEVEL, LEAF_SIDE, Node};
 use super::{set_bits, state_in};
-use crate::error::Result;
-use crate::geometry::{Position, Rect, Symmetry, checked_coordinate};
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect, Symmetry, checked_coordinate};
 
 /// One tree for each bit of the state, all in one frame.
 #[derive(Clone, Default)]

@@ -1,8 +1,8 @@
 //! The one conversion of cells from one rule to another.
 
 use super::{Cells, Pattern};
-use crate::error::{Error, Result};
 use crate::rule::{Rule, StateScheme};
+use crate::support::error::{Error, Result};
 
 impl Pattern {
     /// The same cells under another rule. Fails if a cell's state or position does not exist there.

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 
 use super::{Anchor, Cells, Pattern};
-use crate::error::{Error, Result};
-use crate::geometry::{Rect, Symmetry};
-use crate::quantity::check_generation;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Rect, Symmetry};
+use crate::support::quantity::check_generation;
 
 impl Pattern {
     /// Sets the name. An empty string stands for none.

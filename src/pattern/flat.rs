@@ -2,7 +2,7 @@
 
 use super::node::{EMPTY_ROWS, LEAF_LEVEL, LEAF_SIDE, Rows, occupied_rows};
 use super::{Cells, set_bits, state_in};
-use crate::geometry::Position;
+use crate::support::geometry::Position;
 
 /// A leaf's worth of cells, not all in state 0.
 pub(crate) struct Block<'a> {

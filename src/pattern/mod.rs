@@ -16,10 +16,10 @@ mod tests;
 
 use num_bigint::BigUint;
 
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::rule::Rule;
-use crate::text::counted;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::text::counted;
 pub(crate) use builder::{Builder, Mosaic, is_too_many};
 pub(crate) use cells::Cells;
 pub(crate) use node_maker::NodeMaker;

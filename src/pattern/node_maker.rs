@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 
 use super::node::{BRANCH_BYTES, LEAF_BYTES, Node, Rows};
-use crate::error::{Error, Result};
-use crate::memory::reading_allowance;
+use crate::support::error::{Error, Result};
+use crate::support::memory::reading_allowance;
 
 /// With the text and the lists that are in use beside the nodes, reading stays under 3 GiB. More memory allows more.
 const MOST_BYTES: usize = 1 << 30;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::geometry::{Position, Rect};
 use crate::rule::Rule;
+use crate::support::geometry::{Position, Rect};
 
 /// The words that travel with a pattern. An empty string stands for none.
 #[derive(Clone, Debug, Default)]

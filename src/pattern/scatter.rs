@@ -2,8 +2,8 @@
 
 use super::builder::{is_too_many, too_many_blocks};
 use super::{Builder, Cells};
-use crate::error::Result;
-use crate::geometry::Position;
+use crate::support::error::Result;
+use crate::support::geometry::Position;
 
 const LEAST_WORDS_TO_MERGE: usize = 1 << 16;
 

@@ -6,9 +6,9 @@ use rand::{Rng, SeedableRng};
 
 use super::node::{LEAF_LEVEL, LEAF_SIDE};
 use super::{Cells, Mosaic, Pattern};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::rule::{Rule, StateScheme};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
 
 const MOST_CELLS: u128 = 1 << 32;
 const MOST_PICKED_CELLS: u128 = 1 << 26;

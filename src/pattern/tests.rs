@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 
 use super::*;
-use crate::geometry::{COORDINATE_LIMIT, Position, Symmetry};
+use crate::support::geometry::{COORDINATE_LIMIT, Position, Symmetry};
 use crate::testing::{Random, for_each_seed, random_cells, random_rect};
 
 type Model = BTreeMap<Position, u8>;

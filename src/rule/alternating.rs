@@ -6,7 +6,7 @@ use super::margolus::MargolusRule;
 use super::parse::{base_of, strip_suffix};
 use super::range::RangeRule;
 use super::{Automaton, Lattice, Period, Rule, StateScheme, Surroundings, Topology};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Two different rules that are alike in family, neighbourhood and states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

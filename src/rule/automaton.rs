@@ -6,8 +6,8 @@ use std::panic::RefUnwindSafe;
 
 use super::appearance::Appearance;
 use super::{ALL_NINE, Arrangement, LifeLike, Topology};
-use crate::error::Result;
-use crate::geometry::Position;
+use crate::support::error::Result;
+use crate::support::geometry::Position;
 
 /// A rule without its grid. It prints as its canonical name.
 pub(crate) trait Automaton: Any + Display + Send + Sync + RefUnwindSafe {

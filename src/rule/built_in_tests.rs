@@ -3,8 +3,8 @@
 use super::Rule;
 use super::file::tests::next;
 use crate::Universe;
-use crate::geometry::Rect;
 use crate::pattern::{Pattern, soup};
+use crate::support::geometry::Rect;
 use crate::testing::pattern;
 
 fn rule(text: &str) -> Rule {

@@ -4,7 +4,7 @@ use super::hensel::{classes_with, picture_of};
 use super::hexagonal::{LETTERS, TRIPOD, letter_of};
 use super::parse::{base_of, strip_suffix};
 use super::{Arrangement, CENTRE, LifeLike, Neighbourhood, Rule, Table, Topology, Variant, map};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 pub(super) fn parse_history(text: &str) -> Option<Result<Rule>> {
     let base = strip_suffix(text, "history")?;

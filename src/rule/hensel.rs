@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::table::{Arrangement, CENTRE, Neighbourhood, transformed};
-use crate::geometry::Symmetry;
+use crate::support::geometry::Symmetry;
 
 /// One picture for each letter of the counts 1 to 4. The counts 5 to 7 are the complements of 3 to 1.
 const PICTURES: [(char, Arrangement); 31] = [

@@ -8,7 +8,7 @@ use super::life_like::arrangement_of;
 use super::parse::{base_of, strip_suffix};
 use super::place::C;
 use super::{Arrangement, Automaton, CENTRE, Lattice, LifeLike, Rule, StateScheme, Surroundings, Variant, WALL};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The kinds of further states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use super::{
     ALL_NINE, Arrangement, Automaton, CENTRE, Lattice, Neighbourhood, Period, Rule, StateScheme, Surroundings, Table,
     Topology, hensel,
 };
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The state of a History or Super rule that never changes and kills its live neighbours.
 pub(crate) const WALL: u8 = 6;

@@ -5,7 +5,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::table::{Arrangement, CENTRE, Neighbourhood, Table, square};
 use super::{LifeLike, Variant};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::range::even_grid;
 use super::{Automaton, Period, Rule, Surroundings, Topology};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// What each block becomes. A block counts 1 for its top left cell, 2 top right, 4 bottom left and 8 bottom right.
 pub(crate) type BlockTable = [u8; 16];

@@ -32,7 +32,7 @@ use std::any::Any;
 use std::fmt;
 use std::hash::Hash;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 use appearance::{Icons, Rgb};
 use automaton::place;
 pub(crate) use automaton::{Automaton, Lattice, Period, StateScheme, Surroundings};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Rule;
-use crate::error::Error;
+use crate::support::error::Error;
 
 /// A well-known rule, with a soup that shows it off.
 pub(crate) struct NamedRule {

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::{Rule, Topology, alternating, classic, conditions, layered, margolus, named, partitioned, range};
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// Reads one family's notation, without spaces or a grid. `None` means that the text does not look like it.
 type NotationReader = fn(&str) -> Option<Result<Rule>>;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::appearance::{Appearance, BACKGROUND, Icons};
 use super::place::{E, N, S, W};
 use super::{Arrangement, Automaton, CENTRE, Neighbourhood, Rule, StateScheme, Surroundings};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const PREFIX: &str = "2PCA4,";
 

@@ -6,7 +6,7 @@
 use super::margolus::MargolusRule;
 use super::range::RangeRule;
 use super::{Lattice, Rule};
-use crate::geometry::Position;
+use crate::support::geometry::Position;
 
 impl Rule {
     /// A cell that points down, if the cells are triangles.

@@ -1,6 +1,6 @@
 //! Neighbourhoods, and the table that says which 3 × 3 arrangements give a live cell.
 
-use crate::geometry::{Position, Symmetry};
+use crate::support::geometry::{Position, Symmetry};
 
 /// The live cells of a 3 × 3 square as nine bits: NW N NE W C E SW S SE, most significant first.
 pub(crate) type Arrangement = usize;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
-use crate::geometry::{Position, Rect};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, Rect};
+use crate::support::text::excerpt;
 
 pub(crate) const LONGEST_SIDE: u32 = 2_000_000_000;
 

@@ -1,9 +1,9 @@
 //! Golly's algorithms. Lifelike picks its own engine, but scripts go by the name, and the base of the step follows it.
 
-use crate::error::{Error, Result};
 use crate::rule::range::RangeRule;
 use crate::rule::{Rule, Variant};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// In the order in which Golly tries them.
 #[derive(Clone, Copy, PartialEq)]

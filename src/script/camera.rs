@@ -1,6 +1,6 @@
 //! Where a tab is looked at from, in the terms that scripts use.
 
-use crate::geometry::{Position, Rect, clamped_coordinate};
+use crate::support::geometry::{Position, Rect, clamped_coordinate};
 
 /// A cell is 32 pixels wide at the most, as in Golly.
 const MOST_MAGNIFICATION: i32 = 5;

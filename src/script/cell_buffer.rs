@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use crate::geometry::Position;
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Rows};
 use crate::pattern::{Cells, Mosaic};
+use crate::support::geometry::Position;
 
 /// The cells that have been set within one leaf's square.
 #[derive(Default)]

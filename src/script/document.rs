@@ -11,11 +11,11 @@ use super::cell_buffer::CellBuffer;
 use super::settings::Settings;
 use crate::editor::{Edit, Editor, Opening};
 use crate::engine::Options;
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Position, Rect};
 use crate::pattern::{Cells, Pattern};
-use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::geometry::{Position, Rect};
+use crate::support::progress::Progress;
 use crate::universe::Universe;
 
 /// About 20 MB of two-state cells in the buffer.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::camera::Camera;
 use super::workspace::{TabId, Workspace};
-use crate::error::Result;
-use crate::geometry::Position;
+use crate::support::error::Result;
+use crate::support::geometry::Position;
 
 /// The window or the command line, as a script sees it. Whatever waits has to end soon after the script is stopped.
 pub(crate) trait Host {

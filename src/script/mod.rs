@@ -22,7 +22,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 pub(crate) use camera::Camera;
 pub(crate) use host::Host;
 #[cfg(feature = "lua")]
@@ -49,7 +49,7 @@ impl Script {
     /// What messages call it.
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) | Self::Loaded(path, _) => crate::text::printable_name(path),
+            Self::File(path) | Self::Loaded(path, _) => crate::support::text::printable_name(path),
             Self::Clipboard(_) => "clipboard".into(),
             Self::Line(_) => "console".into(),
         }

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::algorithm::Algorithm;
 use super::camera::Camera;
 use crate::editor::Editor;
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 use crate::view::theme::Rgb;
 
 /// A step of any higher power is past the limit on generations too.

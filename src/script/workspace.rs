@@ -7,9 +7,9 @@ use super::document::Document;
 use super::settings::Step;
 use crate::editor::Editor;
 use crate::editor::scripting::Draft;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::progress::Progress;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::progress::Progress;
 use crate::view::theme::Rgb;
 
 /// A script adds no tab to so many.

@@ -9,7 +9,7 @@ use super::icons::ScaledIcons;
 use super::labels::Dab;
 use super::theme::{BACKGROUND, FIRST_AGE, FIRST_DENSITY, FLOATING, GRID_LINE, Palette, Rgb, Shade, distance, mix};
 use super::viewport::Viewport;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const MOST_COLOURS: usize = 256;
 

@@ -11,16 +11,15 @@ use super::raster::{Effects, Past};
 pub(crate) use super::style::Style;
 use super::style::{DEFAULT_ROOM, check_size, with_margin};
 use super::theme::MEMORY;
-use crate::analysis::greatest_common_divisor;
 use crate::analysis::identify::{Kind, identify};
-use crate::disk::{check_destination, write_atomically};
 use crate::engine::Options;
-use crate::error::{Error, Result};
 use crate::format::viewer::{Spot, ViewerScript};
-use crate::geometry::Rect;
 use crate::pattern::{Cells, Pattern};
-use crate::progress::Progress;
-use crate::text::grouped;
+use crate::support::disk::{check_destination, write_atomically};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::progress::Progress;
+use crate::support::text::grouped;
 use crate::universe::Universe;
 
 const MOST_FRAMES: u32 = 10_000;
@@ -103,7 +102,7 @@ impl Export {
         let Some(every) = self.style.every.to_u64() else { return Ok(plan) };
         let found = identify(pattern, LONGEST_LOOP, options, progress)?;
         if let (Kind::StillLife | Kind::Oscillator | Kind::Spaceship, Some(period)) = (found.kind, found.period) {
-            plan.frames = frames.unwrap_or((period / greatest_common_divisor(period, every)) as u32);
+            plan.frames = frames.unwrap_or((period / num_integer::gcd(period, every)) as u32);
             if self.direction.track.is_none() && self.direction.centre.is_none() {
                 plan.drift =
                     [found.dx, found.dy].map(|distance| distance.unwrap_or(0) as f64 * every as f64 / period as f64);

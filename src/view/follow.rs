@@ -1,7 +1,7 @@
 //! A camera that keeps the pattern in view.
 
 use super::viewport::{Point, Viewport};
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 /// How quickly the camera answers, in radians a second. Slow enough to ignore the wobble of a ship's phases.
 const STIFFNESS: f64 = 2.5;

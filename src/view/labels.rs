@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 
 use super::theme::{BACKGROUND, Palette, Rgb, contrast};
 use super::viewport::Viewport;
-use crate::error::Result;
 use crate::format::viewer::{Label, ShownLabel, Spot, ViewerScript};
-use crate::geometry::Rect;
-use crate::progress::Progress;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
+use crate::support::progress::Progress;
 
 /// The colours that get a place of their own in a picture's table.
 const MOST_INKS: usize = 24;

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::theme::{BACKGROUND, FIRST_AGE, FIRST_TRAIL, MEMORY, Shade, shade_of_density};
 use super::viewport::Viewport;
-use crate::geometry::Rect;
 use crate::pattern::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
 use crate::pattern::{Cells, set_bits, state_in};
 use crate::rule::Rule;
+use crate::support::geometry::Rect;
 
 /// Below this many pixels for a cell, ages and trails would only blur the picture.
 const LEAST_SCALE_FOR_EFFECTS: f64 = 2.0;

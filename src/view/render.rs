@@ -5,9 +5,9 @@ use super::raster::Effects;
 use super::style::{Style, check_size};
 use super::texture::opaque;
 use super::theme::Theme;
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 impl Pattern {
     /// Draws `width` × `height` pixels, row by row, as four bytes each: red, green and blue in sRGB, and 255.

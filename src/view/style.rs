@@ -6,10 +6,10 @@ use super::paint::paint;
 use super::raster::Effects;
 use super::theme::{Colours, Shade, Theme};
 use super::viewport::Viewport;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
 
 /// Without a size, the picture takes the shape of the pattern and stays within this.
 pub(super) const DEFAULT_ROOM: [f64; 2] = [800.0, 600.0];

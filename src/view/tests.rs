@@ -7,8 +7,8 @@ use super::raster::{Effects, Past, Raster};
 use super::texture::Texture;
 use super::theme::{BACKGROUND, FIRST_AGE, FIRST_TRAIL, FLOATING, Theme, contrast, distance, shade_of_density};
 use super::viewport::Viewport;
-use crate::progress::Progress;
 use crate::rule::file::RuleFile;
+use crate::support::progress::Progress;
 use crate::testing::{for_each_seed, pattern, random_cells, random_rect};
 use crate::{Options, Rect, Rule};
 

@@ -8,9 +8,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{COORDINATE_LIMIT, Position, Rect, clamped_coordinate};
 use crate::rule::range::points_up;
 use crate::rule::{Lattice, Rule};
+use crate::support::geometry::{COORDINATE_LIMIT, Position, Rect, clamped_coordinate};
 
 const FRACTION_BITS: u32 = 24;
 const ONE: i128 = 1 << FRACTION_BITS;

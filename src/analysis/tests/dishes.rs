@@ -1,10 +1,10 @@
 use rand::RngExt;
 
-use crate::analysis::separate::clusters;
-use crate::analysis::shape::{Cell, Shape, shape_of, sorted};
+use crate::analysis::objects::clusters::clusters;
+use crate::analysis::objects::shape::{Cell, Shape, shape_of, sorted};
 use crate::engine::{Cluster, Dish, Incubator, SimdLevel};
-use crate::geometry::Rect;
 use crate::pattern::soup;
+use crate::support::geometry::Rect;
 use crate::testing::for_each_seed;
 use crate::{EngineKind, Options, Pattern, Rule, Universe};
 

@@ -3,13 +3,13 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{after, entry, identified, identified_within, in_rule, together};
-use crate::analysis::finding::{Finding, Kind, Limit};
+use crate::analysis::identify::finding::{Finding, Kind, Limit};
 use crate::analysis::identify::{Limits, identify_within};
-use crate::analysis::names::object_names;
+use crate::analysis::objects::names::object_names;
 use crate::analysis::speed;
-use crate::geometry::Symmetry;
-use crate::progress::Progress;
 use crate::rule::{LifeLike, Table, hensel};
+use crate::support::geometry::Symmetry;
+use crate::support::progress::Progress;
 use crate::testing::pattern;
 use crate::{Options, Pattern};
 

@@ -3,10 +3,10 @@ use std::io::{Cursor, Write};
 use super::search::run;
 use super::{entry, together};
 use crate::analysis::census::Census;
-use crate::analysis::input::Input;
-use crate::analysis::search::Search;
-use crate::geometry::Symmetry;
-use crate::progress::Progress;
+use crate::analysis::census::input::Input;
+use crate::analysis::census::search::Search;
+use crate::support::geometry::Symmetry;
+use crate::support::progress::Progress;
 use crate::testing::pattern;
 use crate::{Error, Options, Pattern};
 

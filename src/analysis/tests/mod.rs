@@ -4,9 +4,9 @@ mod input;
 mod objects;
 mod search;
 
-use super::finding::Finding;
+use super::identify::finding::Finding;
 use super::identify::{DEFAULT_GENERATIONS, Limits, identify_within};
-use crate::progress::Progress;
+use crate::support::progress::Progress;
 use crate::{Options, Pattern, Universe, library};
 
 fn identified_within(pattern: &Pattern, generations: u64) -> Finding {

@@ -1,30 +1,30 @@
 use super::{after, entry, identified, in_rule, together};
-use crate::analysis::copies::Copies;
-use crate::analysis::culture::Culture;
-use crate::analysis::object_at::cells_at;
-use crate::analysis::physics::Physics;
-use crate::analysis::shape::shape_of;
-use crate::analysis::sorter::{Inquiry, Sorter};
+use crate::analysis::census::culture::Culture;
+use crate::analysis::objects::copies::Copies;
+use crate::analysis::objects::object_at::cells_at;
+use crate::analysis::objects::separator::{Inquiry, Separator};
+use crate::analysis::objects::shape::shape_of;
+use crate::analysis::objects::tables::RuleTables;
 use crate::analysis::without_report;
 use crate::engine::{Dish, Incubator, SimdLevel};
 use crate::format::{self, ReadOptions};
-use crate::geometry::{Rect, Symmetry};
-use crate::progress::Progress;
 use crate::rule::tests::random_rule;
+use crate::support::geometry::{Rect, Symmetry};
+use crate::support::progress::Progress;
 use crate::testing::{for_each_seed, pattern, random_cells};
 use crate::{EngineKind, Options, Pattern, Rule, Universe};
 
 #[test]
 fn lists_of_cells_step_like_the_engines() {
     for id in ["pulsar", "copperhead", "queen-bee-shuttle"] {
-        let orbit = Physics::new(&Rule::default()).unwrap().orbit(&shape_of(&entry(id).cells), 0, 64).unwrap();
+        let orbit = RuleTables::new(&Rule::default()).unwrap().orbit(&shape_of(&entry(id).cells), 0, 64).unwrap();
         assert_eq!(orbit.at(47), shape_of(&after(&entry(id), 47).cells));
     }
     for_each_seed(30, |random| {
         let rule = random_rule(random);
-        let Ok(physics) = Physics::new(&rule) else { return };
+        let Ok(tables) = RuleTables::new(&rule) else { return };
         let start = Pattern::new(random_cells(random, Rect::centred(14, 9), rule.states()), rule);
-        let stepped = (0..3).fold(shape_of(&start.cells), |shape, generation| physics.step(&shape, generation));
+        let stepped = (0..3).fold(shape_of(&start.cells), |shape, generation| tables.step(&shape, generation));
         assert_eq!(stepped, shape_of(&after(&start, 3).cells));
     });
 }
@@ -40,11 +40,11 @@ fn objects_count_apart_unless_they_need_each_other() {
         (entry("pentadecathlon"), vec!["xp15_4r4z4r4"]),
         (entry("lightweight-spaceship"), vec!["xq4_6frc"]),
     ];
-    let mut sorter = Sorter::new(&Rule::default()).unwrap();
+    let mut separator = Separator::new(&Rule::default()).unwrap();
     for (start, expected) in cases {
         for generation in 0..15 {
             let shape = shape_of(&after(&start, generation).cells);
-            let ash = sorter.settled(&shape, Inquiry { generation, longest_period: 32 }, &without_report).unwrap();
+            let ash = separator.settled(&shape, Inquiry { generation, longest_period: 32 }, &without_report).unwrap();
             let ash = ash.unwrap_or_else(|| panic!("{expected:?} at generation {generation}"));
             assert_eq!(ash.objects().map(|object| object.apgcode().to_string()).collect::<Vec<_>>(), expected);
         }
@@ -56,12 +56,12 @@ fn follow(start: &Pattern, passes: u64, simd: SimdLevel, engine: EngineKind) -> 
     let options = Options { simd, engine, ..Options::default() };
     let mut incubator = Incubator::new(start.rule, &options).unwrap();
     let mut culture = Culture::new(incubator.empty_dish());
-    let mut sorter = Sorter::new(&start.rule).unwrap();
+    let mut separator = Separator::new(&start.rule).unwrap();
     let mut universe = Universe::with_options(start.clone(), options).unwrap();
     // Whatever was in the dish before must not matter.
-    assert!(culture.start(&shape_of(&entry("acorn").cells)) && culture.advance(&mut sorter, &mut incubator));
+    assert!(culture.start(&shape_of(&entry("acorn").cells)) && culture.advance(&mut separator, &mut incubator));
     assert!(culture.start(&shape_of(&start.cells)));
-    while culture.age < passes * Dish::PASS && culture.advance(&mut sorter, &mut incubator) {
+    while culture.age < passes * Dish::PASS && culture.advance(&mut separator, &mut incubator) {
         universe.advance(Dish::PASS).unwrap();
         assert_eq!(universe.population(), culture.shape().len() as u128);
         assert_eq!(culture.shape(), shape_of(&universe.pattern().cells), "at {}", culture.age);

@@ -1,11 +1,11 @@
 use super::{identified, identified_within};
 use crate::analysis::census::Census;
-use crate::analysis::finding::Kind;
-use crate::analysis::rows::{Filter, RowKind};
-use crate::analysis::search::Search;
-use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
-use crate::geometry::Symmetry;
-use crate::progress::Progress;
+use crate::analysis::census::rows::{Filter, RowKind};
+use crate::analysis::census::search::Search;
+use crate::analysis::census::soups::{SoupKey, SoupSymmetry, Soups};
+use crate::analysis::identify::finding::Kind;
+use crate::support::geometry::Symmetry;
+use crate::support::progress::Progress;
 use crate::{Options, Rule};
 
 fn seeded(symmetry: &str) -> Soups {

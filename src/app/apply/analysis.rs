@@ -3,16 +3,16 @@
 use bevy::prelude::{In, Query};
 
 use super::Addressed;
-use crate::analysis::copies::Copies;
 use crate::analysis::identify::{DEFAULT_GENERATIONS, identify};
-use crate::analysis::inventory::Inventory;
+use crate::analysis::objects::copies::Copies;
+use crate::analysis::objects::inventory::Inventory;
 use crate::app::command::{AnalysisCommand, Edit, InterfaceCommand, Sender, ViewCommand};
 use crate::app::document::Document;
 use crate::app::findings::{Findings, Identity, Matches};
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::panels::Page;
 use crate::app::view::Framing;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<AnalysisCommand>,

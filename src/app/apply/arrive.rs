@@ -12,7 +12,7 @@ use crate::app::notices::{Announcement, Offer};
 use crate::app::playback::ScriptPlayback;
 use crate::app::view::{Framing, View};
 use crate::editor::{Editor, Origin};
-use crate::error::Result;
+use crate::support::error::Result;
 
 fn gives_way(document: &Document, placement: Placement) -> bool {
     match placement {

@@ -14,7 +14,7 @@ use crate::app::storage::settings::Preferences;
 use crate::app::tools::Pointer;
 use crate::app::tour::Tour;
 use crate::editor::Notice;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<CancelCommand>,

@@ -16,10 +16,10 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
 use crate::app::storage::Folders;
 use crate::app::storage::settings::Preferences;
-use crate::error::Result;
-use crate::folders;
 use crate::format::Target;
 use crate::script::Script;
+use crate::support::error::Result;
+use crate::support::folders;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<ChooseCommand>,

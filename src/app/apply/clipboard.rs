@@ -13,14 +13,14 @@ use crate::app::document::Document;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::editor::{Notice, Opening, Origin};
 use crate::engine::Options;
-use crate::error::{Error, Result};
 use crate::format::{self, Format, Opened, ReadOptions, RuleSource};
-use crate::geometry::Rect;
 use crate::link;
 use crate::pattern::Pattern;
-use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::counted;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::progress::Progress;
+use crate::support::text::counted;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<ClipboardCommand>,

@@ -7,7 +7,7 @@ use crate::app::command::{ChangeRule, Edit, Sender, TakeUpRule};
 use crate::app::document::Document;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn apply(
     In((entity, edit)): Addressed<Edit>,

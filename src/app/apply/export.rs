@@ -7,10 +7,10 @@ use crate::app::command::{ChooseCommand, ExportCommand, Sender};
 use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
 use crate::app::jobs::{JobKind, Jobs};
-use crate::disk::write_atomically;
 use crate::editor::Notice;
-use crate::error::{Error, Result};
-use crate::text::printable_path;
+use crate::support::disk::write_atomically;
+use crate::support::error::{Error, Result};
+use crate::support::text::printable_path;
 use crate::view::export::Export;
 
 pub(super) fn apply(

@@ -10,7 +10,7 @@ use crate::app::questions::{Question, Questions};
 use crate::app::storage::settings::Preferences;
 use crate::app::tools::Pointer;
 use crate::app::view::{Canvas, View};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// In the window's logical pixels. Explain zooms in from cells that are smaller than this.
 const LEAST_EXPLAINED_CELL: f64 = 20.0;

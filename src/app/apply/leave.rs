@@ -24,7 +24,7 @@ pub(super) fn apply(
     In((entity, command)): Addressed<LeaveCommand>,
     documents: Query<(Entity, &Document)>,
     mut commands: Commands,
-) -> crate::error::Result<()> {
+) -> crate::support::error::Result<()> {
     match (command, documents.get(entity)) {
         (LeaveCommand::Quit, _) => commands.insert_resource(Quitting),
         (LeaveCommand::CloseTab, Ok(_)) => {

@@ -8,10 +8,10 @@ use crate::app::document::Document;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::view::{Canvas, Framing, View};
 use crate::editor::{Opening, Origin};
-use crate::error::Result;
 use crate::link::{self, Camera, Linked};
-use crate::progress::Progress;
-use crate::text::printable;
+use crate::support::error::Result;
+use crate::support::progress::Progress;
+use crate::support::text::printable;
 
 /// Where `web/build --serve` puts the page.
 const LOCAL_PAGE: &str = "http://localhost:8080/";

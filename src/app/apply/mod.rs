@@ -41,7 +41,7 @@ use super::soup_search::SoupSearch;
 use super::tools::{Pointer, Tools};
 use super::{findings, soup_search};
 use crate::editor::Notice;
-use crate::error::Result;
+use crate::support::error::Result;
 pub(super) use link::PageAddress;
 pub(super) use new::SoupRecipe;
 pub(super) use recover::Recovered;

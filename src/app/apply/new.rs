@@ -9,12 +9,12 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::app::tools::Tool;
 use crate::app::view::Framing;
 use crate::editor::{Opening, Origin};
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::soup::fresh_seed;
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::start::Soup;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 /// The recipe of the last soup that arrived. One that was cancelled leaves it as it was.
 #[derive(Resource, Deref)]

@@ -9,13 +9,13 @@ use crate::app::command::{Arrival, Command, OpenCommand, Placement, ScriptComman
 use crate::app::document::{Closed, Document};
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
-use crate::disk::Stamp;
 use crate::editor::file_link::FileLink;
 use crate::editor::{Notice, Opening, Origin};
-use crate::error::{Error, Remedy, Result};
 use crate::format::{self, Loaded, Opened, ReadOptions};
-use crate::progress::Progress;
 use crate::script::is_script;
+use crate::support::disk::Stamp;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::progress::Progress;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<OpenCommand>,
@@ -82,7 +82,7 @@ fn read_as(path: PathBuf, entry: Option<String>, no_script: bool, progress: &Pro
         Opened::Choice(entries) => Question::ZipEntry { path, entries }.into(),
         Opened::Rule(rule) => {
             #[cfg(target_family = "wasm")]
-            crate::disk::keep(&path);
+            crate::support::disk::keep(&path);
             format::remember_rule(rule, Some(&path));
             TakeUpRule(rule).into()
         }

@@ -15,10 +15,10 @@ use crate::app::storage::slot::Slot;
 use crate::app::view::{Framing, View};
 use crate::editor::{Editor, Opening};
 use crate::engine::{EngineKind, Options};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
-use crate::progress::Progress;
 use crate::start::Soup;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
+use crate::support::progress::Progress;
 
 /// A tab that has been read.
 struct Tab {

@@ -8,9 +8,9 @@ use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
 use crate::app::jobs::{JobKind, Jobs};
 use crate::app::questions::Question;
-use crate::disk::keep_copy;
-use crate::error::Result;
-use crate::text::printable_path;
+use crate::support::disk::keep_copy;
+use crate::support::error::Result;
+use crate::support::text::printable_path;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<SaveCommand>,

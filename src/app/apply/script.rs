@@ -25,9 +25,9 @@ use crate::app::storage::Folders;
 use crate::app::tools::Tools;
 use crate::app::view::View;
 use crate::editor::Notice;
-use crate::error::{Error, Result};
 use crate::script::host::{Message, Prompt, PromptKind};
 use crate::script::{DATA_FOLDER, Ending, Script, Trust, Workspace, is_script};
+use crate::support::error::{Error, Result};
 
 const BUSY: &str = "A script is running. Esc stops it.";
 /// The rest of a script's last words is in the console.

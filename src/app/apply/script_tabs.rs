@@ -11,11 +11,11 @@ use crate::app::scripts::{Footprint, KnownTab, Run, Scripts};
 use crate::app::view::{Framing, View};
 use crate::editor::scripting::SCRIPT_LABEL;
 use crate::editor::{Editor, Notice, Opening, Origin};
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::script::Camera;
 use crate::script::workspace::{Presentation, PresentedTab};
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 pub(super) fn present(
     In((_, presentation)): Addressed<Presentation>,

@@ -3,9 +3,9 @@
 use bevy::prelude::{In, Query, Res, ResMut};
 
 use super::Addressed;
+use crate::analysis::census::input::Input;
+use crate::analysis::census::search::Search;
 use crate::analysis::census::{self, Shard};
-use crate::analysis::input::Input;
-use crate::analysis::search::Search;
 use crate::app::command::{Arrival, ChooseCommand, Placement, SearchCommand, Sender};
 use crate::app::document::Document;
 use crate::app::file_dialog::FilePurpose;
@@ -13,9 +13,9 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::app::soup_search::{self, SoupSearch};
 use crate::app::storage::Folders;
 use crate::app::view::Framing;
-use crate::disk;
 use crate::editor::{Opening, Origin};
-use crate::error::{Error, Result};
+use crate::support::disk;
+use crate::support::error::{Error, Result};
 
 pub(super) fn apply(
     In((entity, command)): Addressed<SearchCommand>,

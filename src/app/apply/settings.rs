@@ -9,7 +9,7 @@ use crate::app::keymap::Keymap;
 use crate::app::shortcut::Shortcut;
 use crate::app::storage::settings::{KeyChoices, Preferences};
 use crate::app::view::Canvas;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn apply(
     In((_, command)): Addressed<SettingCommand>,
@@ -55,7 +55,7 @@ pub(super) fn apply(
         SettingCommand::UsualKeys => preferences.settings.keys.clear(),
         SettingCommand::NoteRecent(path) => {
             #[cfg(target_family = "wasm")]
-            crate::disk::keep(&path);
+            crate::support::disk::keep(&path);
             preferences.settings.note_recent(&path);
         }
         SettingCommand::AddFolder(folder) => preferences.settings.add_folder(&folder)?,

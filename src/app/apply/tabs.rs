@@ -14,8 +14,8 @@ use crate::app::storage::recovery::Backup;
 use crate::app::tools::Pointer;
 use crate::app::view::View;
 use crate::editor::{Editor, Opening, Origin};
-use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
 
 const MOST_CLOSED_TABS: usize = 10;
 

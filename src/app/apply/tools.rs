@@ -8,8 +8,8 @@ use crate::app::document::Document;
 use crate::app::tools::{Pointer, Tool, Tools};
 use crate::app::view::{Canvas, View};
 use crate::editor::drawing::Mirror;
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<ToolCommand>,

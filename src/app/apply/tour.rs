@@ -9,7 +9,7 @@ use crate::app::storage::settings::Preferences;
 use crate::app::tour::Tour;
 use crate::editor::Origin;
 use crate::editor::drawing::{Brush, Figure};
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn apply(
     In((_, command)): Addressed<TourCommand>,

@@ -7,8 +7,8 @@ use crate::app::command::{Edit, Sender, ViewCommand};
 use crate::app::document::Document;
 use crate::app::tools::Pointer;
 use crate::app::view::{Canvas, Framing, View};
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 pub(super) fn apply(
     In((entity, command)): Addressed<ViewCommand>,

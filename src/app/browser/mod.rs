@@ -26,11 +26,12 @@ use super::storage::recovery::Backup;
 use super::tools::Tool;
 use super::window;
 use crate::editor::{Notice, Origin};
+use crate::link;
 use crate::pattern::soup::fresh_seed;
 use crate::rule::Rule;
 use crate::start::{Soup, Start};
-use crate::text::grouped;
-use crate::{link, task};
+use crate::support::task;
+use crate::support::text::grouped;
 
 /// The browser draws a frame, and passes input on, only between two slices of work.
 const SLICE: Duration = Duration::from_millis(25);

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::Resource;
 
-use crate::disk::check_destination;
-use crate::error::{Error, Result};
 use crate::format::Target;
 use crate::pattern::Pattern;
 use crate::script::host::PathUse;
+use crate::support::disk::check_destination;
+use crate::support::error::{Error, Result};
 use crate::view::export::{Export, Style};
 #[cfg(not(target_family = "wasm"))]
 pub(super) use desktop::{ask_the_system, watch_log};

@@ -9,7 +9,7 @@ use crate::app::document::{Active, Document};
 use crate::app::tools::{Drag, Pointer, Tool, Tools};
 use crate::app::view::View;
 use crate::editor::drawing::{Brush, Figure};
-use crate::geometry::{Position, Rect};
+use crate::support::geometry::{Position, Rect};
 use crate::view::viewport::Viewport;
 
 /// With smaller cells than this many pixels, a stroke could not be aimed and could be of any length.

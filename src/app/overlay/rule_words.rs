@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::rule::named::NamedRule;
 use crate::rule::{CENTRE, LifeLike, Neighbourhood, Rule, Table, Variant};
-use crate::text::{counted, excerpt, printable};
+use crate::support::text::{counted, excerpt, printable};
 
 /// The arrangements with this centre and this many live neighbours.
 pub(super) fn with_count(neighbourhood: Neighbourhood, centre: usize, count: u32) -> Table {

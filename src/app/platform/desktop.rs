@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Family, System, build};
-use crate::error::Error;
+use crate::support::error::Error;
 
 fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
@@ -61,7 +61,7 @@ pub(super) fn was_started_by_a_click() -> bool {
 
 /// Says in a message box why the window did not open or has closed, if nobody is there to read standard error.
 pub(crate) fn show_failure(error: &Error) {
-    if was_started_by_a_click() && error.kind() != crate::error::ErrorKind::Cancelled {
+    if was_started_by_a_click() && error.kind() != crate::support::error::ErrorKind::Cancelled {
         let message = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Lifelike");
         message.set_description(error.to_string()).show();
     }

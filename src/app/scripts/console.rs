@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::Resource;
 
-use crate::text::printable;
+use crate::support::text::printable;
 
 const MOST_LINES: usize = 5000;
 const LONGEST_LINE: usize = 4000;

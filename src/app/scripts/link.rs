@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, Result};
 use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen, Use};
 use crate::script::workspace::Presentation;
 use crate::script::{Ending, Host, Workspace};
-use crate::text::{excerpt, printable_path};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, printable_path};
 
 /// A script that gives more orders than this in a frame, or prints more, waits for the next.
 const MOST_ORDERS: usize = 64;

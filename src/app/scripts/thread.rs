@@ -6,9 +6,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use super::link::Link;
-use crate::error::{Error, Result};
 use crate::script::host::Screen;
 use crate::script::{Script, Trust, Workspace};
+use crate::support::error::{Error, Result};
 
 /// As much as a program's main thread has, since Lua's compiler and its patterns recurse.
 const STACK_BYTES: usize = 8 << 20;

@@ -19,14 +19,14 @@ use crate::app::document::{Active, Document, Tabs};
 use crate::app::panels::{Panel, Panels};
 use crate::app::tools::Tools;
 use crate::app::view::{StoredView, View};
-use crate::disk;
 use crate::editor::pace::Speed;
 use crate::editor::{Opening, Origin};
 use crate::engine::EngineKind;
-use crate::error::{Error, Result};
-use crate::geometry::Position;
 use crate::start::Start;
-use crate::text::{counted, printable_name};
+use crate::support::disk;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Position;
+use crate::support::text::{counted, printable_name};
 
 const VERSION: u32 = 1;
 

@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::storable;
 use super::slot::KeptFile;
-use crate::disk::Stamp;
 use crate::editor::file::title_of;
 use crate::editor::file_link::FileLink;
 use crate::editor::{Editor, Opening, Origin, Run};
-use crate::error::{Error, Result};
 use crate::format::{Format, to_text};
-use crate::geometry::Position;
 use crate::pattern::{Anchor, Notes, Pattern};
-use crate::progress::Progress;
+use crate::support::disk::Stamp;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Position;
+use crate::support::progress::Progress;
 
 pub(super) const VERSION: u32 = 2;
 /// Drawing on a running pattern makes an edit at each generation. Past this much text the oldest are left out, and the

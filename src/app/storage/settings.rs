@@ -7,10 +7,10 @@ use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 
 use super::{Folders, settings_file};
-use crate::disk;
 use crate::editor::Notice;
-use crate::error::{Error, Result};
 use crate::script::is_script;
+use crate::support::disk;
+use crate::support::error::{Error, Result};
 use crate::view::theme::{Colours, Rgb, Theme};
 
 pub(super) const VERSION: u32 = 1;

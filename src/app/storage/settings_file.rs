@@ -7,11 +7,11 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use super::settings::{Settings, VERSION};
-use crate::disk::{self, write_atomically};
 use crate::editor::Notice;
-use crate::error::{Error, Result};
 use crate::format::decode;
-use crate::text::{excerpt, printable_path};
+use crate::support::disk::{self, write_atomically};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, printable_path};
 
 /// A value, with its key and the table that it stands in.
 type Entry = (Option<String>, String, Value);

@@ -10,10 +10,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use web_time::Instant;
 
-use crate::disk::{self, Lock, Stamp, write_atomically};
-use crate::error::{Error, Result};
-use crate::progress::Progress;
-use crate::task::Task;
+use crate::support::disk::{self, Lock, Stamp, write_atomically};
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
+use crate::support::task::Task;
 
 /// A page is closed without warning far more often than a program crashes.
 const INTERVAL: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 300 } else { 2000 });

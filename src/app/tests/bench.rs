@@ -29,8 +29,8 @@ use crate::app::storage::desk::DeskFile;
 use crate::app::storage::recovery::Backup;
 use crate::app::view::View;
 use crate::app::{Launch, plugin};
-use crate::geometry::Position;
 use crate::start::{Soup, Start};
+use crate::support::geometry::Position;
 use crate::view::viewport::Viewport;
 use crate::{Options, Pattern, Rule};
 

@@ -8,7 +8,7 @@ use super::bench::Bench;
 use super::{BLINKER, EMPTY, GLIDER};
 use crate::app::clipboard::LastCopy;
 use crate::app::view::Canvas;
-use crate::geometry::{Position, Rect};
+use crate::support::geometry::{Position, Rect};
 use crate::testing::pattern;
 
 fn choose(bench: &mut Bench, shape_or_symmetry: &str) {

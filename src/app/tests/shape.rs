@@ -14,8 +14,8 @@ use crate::app::grid::Grid;
 use crate::editor::Scene;
 use crate::editor::drawing::{Brush, Figure};
 use crate::editor::pace::Speed;
-use crate::geometry::{Position, Rect};
 use crate::pattern::{Pattern, soup};
+use crate::support::geometry::{Position, Rect};
 use crate::view::theme::Theme;
 use crate::{Rule, Universe};
 

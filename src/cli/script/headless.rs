@@ -12,14 +12,14 @@ use super::Arguments;
 use crate::cli::output::{self, PatternFile};
 use crate::cli::run::{Measures, Summary};
 use crate::cli::{console, interrupt, usage_error};
-use crate::disk::{self, Stamp};
 use crate::editor::file_link::FileLink;
 use crate::editor::{Edit, Editor, Opening, Origin};
-use crate::error::{Error, Result};
 use crate::script::host::{Message, Pen, Prompt, PromptKind, Screen, Use};
 use crate::script::{self, Camera, Ending, Host, Interpreter, Script, Trust, Workspace};
 use crate::start::Start;
-use crate::text::{excerpt, printable, printable_path};
+use crate::support::disk::{self, Stamp};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, printable, printable_path};
 
 /// A script that has looked for an event so often in vain is probably waiting for one.
 const LOOKS_BEFORE_A_WARNING: u64 = 1_000_000;

@@ -2,7 +2,7 @@ use super::*;
 use crate::editor::bookmarks::Bookmark;
 use crate::editor::drawing::{Mirror, Mirroring};
 use crate::editor::selection::PasteMode;
-use crate::geometry::Symmetry;
+use crate::support::geometry::Symmetry;
 use crate::testing::{for_each_seed, random_rect};
 
 fn cells_of(text: &str) -> Cells {

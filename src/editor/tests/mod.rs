@@ -11,8 +11,8 @@ use super::drawing::{Brush, Figure};
 use super::file_link::FileLink;
 use super::*;
 use crate::Universe;
-use crate::geometry::{Position, Rect};
-use crate::progress::Progress;
+use crate::support::geometry::{Position, Rect};
+use crate::support::progress::Progress;
 use crate::testing::pattern;
 
 const GLIDER: &str = "bo$2bo$3o!";

@@ -12,8 +12,8 @@ use crate::engine::hashlife::{BaseCase, HashLife};
 use crate::engine::kernel::Kernel;
 use crate::engine::streams::{self, StreamLife};
 use crate::engine::tiled::Tiled;
-use crate::error::Result;
 use crate::pattern::Cells;
+use crate::support::error::Result;
 
 /// A smaller pattern is so quickly tried on both engines that guessing gains nothing.
 const FEWEST_LEAVES_TO_GUESS: u64 = 2048;

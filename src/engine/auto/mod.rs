@@ -23,9 +23,9 @@ use num_traits::ToPrimitive;
 use web_time::Instant;
 
 use super::{Control, Engine};
-use crate::error::{ErrorKind, Result};
-use crate::geometry::Rect;
 use crate::pattern::Cells;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::geometry::Rect;
 use contenders::Contenders;
 pub(super) use contenders::FastEngines;
 use ledger::{Account, GRACE, Ledger, Outlook};

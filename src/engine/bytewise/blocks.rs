@@ -4,8 +4,8 @@ use fearless_simd::{Select, Simd, SimdBase, u8x32};
 
 use super::lanes::CHUNK;
 use super::window::{BORN, SURVIVES, Window};
-use crate::geometry::Rect;
 use crate::rule::margolus::BlockTable;
+use crate::support::geometry::Rect;
 
 /// Writes the verdicts on `work`, whose border of one cell the window holds.
 #[inline(always)]

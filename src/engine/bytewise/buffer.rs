@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 use crate::engine::OutOfMemory;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) const LINE: usize = 64;
 

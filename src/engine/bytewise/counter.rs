@@ -9,9 +9,9 @@ use super::stencil::{Difference, Stencil};
 use super::window::{BORN, SURVIVES, Window};
 use crate::engine::Control;
 use crate::engine::kernel::dispatch;
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
 use crate::rule::range::{Conditions, RangeRule, points_up};
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect};
 
 /// About how many cells are summed and judged together, so that their sums stay in the nearest cache.
 const BAND: usize = 2048;

@@ -8,9 +8,9 @@
 use std::ops::Range;
 
 use super::window::Window;
-use crate::geometry::{Position, Rect};
 use crate::rule::Lattice;
 use crate::rule::range::{Neighbours, Shape};
+use crate::support::geometry::{Position, Rect};
 
 const EAST: Position = (1, 0);
 const SOUTH: Position = (0, 1);

@@ -7,10 +7,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use web_time::Instant;
 
 use crate::engine::{Control, SimdLevel};
-use crate::geometry::{COORDINATE_LIMIT, Position};
 use crate::pattern::{Cells, soup};
 use crate::rule::Surroundings;
 use crate::rule::range::tests::random_range_rule;
+use crate::support::geometry::{COORDINATE_LIMIT, Position};
 use crate::testing::{Random, for_each_seed, pattern, random_cells};
 use crate::{EngineKind, ErrorKind, Options, Pattern, Rect, Rule, Universe};
 

@@ -7,11 +7,11 @@ use hashbrown::HashMap;
 
 use super::buffer::{Buffer, LINE};
 use crate::engine::Control;
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE};
 use crate::pattern::{Cells, Mosaic, set_bits, state_in};
 use crate::rule::Topology;
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect};
 
 /// A tile's column and row.
 pub(super) type Place = Position;

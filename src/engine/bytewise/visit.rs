@@ -9,10 +9,10 @@ use super::tiles::{Layout, Place, Tile, Tiles, union};
 use super::window::Window;
 use crate::engine::Control;
 use crate::engine::kernel::dispatch;
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::rule::margolus::{BlockTable, MargolusRule};
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 /// What gives the verdicts.
 pub(super) enum Judge {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::buffer::Buffer;
 use super::lanes::CHUNK;
 use super::tiles::Tiles;
-use crate::error::Result;
-use crate::geometry::{Position, Rect};
+use crate::support::error::Result;
+use crate::support::geometry::{Position, Rect};
 
 /// A verdict has this bit if the cell would be born, were it dead.
 pub(super) const BORN: u8 = 1;

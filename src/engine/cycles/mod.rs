@@ -13,9 +13,9 @@ use num_bigint::BigUint;
 use web_time::Instant;
 
 use super::{Control, Engine};
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::Cells;
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 /// A nearer goal is simply run to.
 const FAR: u64 = 4096;

@@ -1,8 +1,8 @@
 //! Splits the cells of a dish into clusters, in which each is within two cells of another, a word at a time.
 
 use super::{Dish, HALF_SIDE, rows_of, strips_under};
-use crate::geometry::Position;
 use crate::pattern::set_bits;
+use crate::support::geometry::Position;
 
 const STAMP_WIDTH: usize = 16;
 const STAMP_HEIGHT: usize = 8;

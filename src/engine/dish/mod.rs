@@ -14,8 +14,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::kernel::dispatch;
-use crate::geometry::{Position, Rect};
 use crate::pattern::set_bits;
+use crate::support::geometry::{Position, Rect};
 pub(crate) use clusters::{Cluster, Stamp};
 pub(crate) use incubator::Incubator;
 use patches::Patch;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{HALF_SIDE, PASS};
 use crate::engine::kernel::WINDOW_WIDTH;
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 /// How far a change can spread in a pass.
 const SPREAD: i32 = PASS as i32;

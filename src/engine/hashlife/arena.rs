@@ -14,7 +14,7 @@ use super::parallel::{for_all_chunks, for_each_chunk};
 use super::shared::{Access, Padded, SharedSlab};
 use crate::engine::pool::Pool;
 use crate::engine::{Control, OutOfMemory};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Doubling the index cannot be cancelled, and up to this capacity it takes a few hundredths of a second.
 const LARGEST_DOUBLING: usize = 1 << 23;

@@ -8,7 +8,7 @@ use super::parallel::for_each_chunk;
 use super::store::{Id, LEAF_BIT, LeafPart, NOT_A_NODE, Part, Store, UNKNOWN, is_node};
 use crate::engine::Control;
 use crate::engine::pool::Pool;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// So many branches are read together, for their waits to overlap.
 const MARKING_BATCH: usize = 64;

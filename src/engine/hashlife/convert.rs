@@ -6,10 +6,10 @@ use super::base::BaseCase;
 use super::store::{EMPTY, Halt, Id};
 use super::{Forest, LOWEST_ROOT_LEVEL, Root};
 use crate::engine::Control;
-use crate::error::{ErrorKind, Result};
-use crate::geometry::{COORDINATE_LIMIT, coordinate_limit_error};
 use crate::pattern::Cells;
 use crate::pattern::node::{Frame, LEAF_LEVEL, Node};
+use crate::support::error::{ErrorKind, Result};
+use crate::support::geometry::{COORDINATE_LIMIT, coordinate_limit_error};
 
 const NODES_PER_POLL: usize = 1024;
 

@@ -15,7 +15,7 @@ use super::store::{EMPTY, Halt, Id, Store};
 use super::trail::Goal;
 use crate::engine::Control;
 use crate::engine::kernel::Kernel;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Trees that share their nodes, and what is known of those nodes' futures. Only `collect` makes an `Id` invalid.
 ///

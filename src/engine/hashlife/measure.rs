@@ -6,8 +6,8 @@ use super::Root;
 use super::base::BaseCase;
 use super::forest::Forest;
 use super::store::{EMPTY, Id};
-use crate::geometry::Rect;
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Rows};
+use crate::support::geometry::Rect;
 
 /// A side of a square.
 #[derive(Clone, Copy)]

@@ -38,11 +38,11 @@ use web_time::Instant;
 
 use super::kernel::Kernel;
 use super::{Control, Engine};
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::geometry::Rect;
 use crate::pattern::Cells;
 use crate::pattern::node::{Frame, LEAF_LEVEL};
 use crate::rule::Rule;
+use crate::support::error::{Error, ErrorKind, Remedy, Result};
+use crate::support::geometry::Rect;
 pub(super) use base::BaseCase;
 pub(super) use bit_base::BitBase;
 pub(super) use byte_base::ByteBase;

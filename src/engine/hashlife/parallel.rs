@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use super::shared::Access;
 use crate::engine::Control;
 use crate::engine::pool::Pool;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Works through a range in chunks, to the end.
 pub(super) fn for_all_chunks(

@@ -2,9 +2,9 @@ use rand::RngExt;
 
 use super::*;
 use crate::engine::reference::next_generation;
-use crate::geometry::Rect;
 use crate::pattern::set_bits;
 use crate::rule::tests::random_rule;
+use crate::support::geometry::Rect;
 use crate::testing::{for_each_seed, random_cells};
 
 /// Advances the same rows of every window, in both layouts, and gives the windows that each has advanced.

@@ -18,7 +18,7 @@ pub(super) struct Reserved {
 impl Reserved {
     fn reserve_for(bytes: usize) -> Option<Addresses> {
         static ALL_MEMORY: LazyLock<usize> =
-            LazyLock::new(|| crate::memory::available().and_then(|bytes| bytes.try_into().ok()).unwrap_or(0));
+            LazyLock::new(|| crate::support::memory::available().and_then(|bytes| bytes.try_into().ok()).unwrap_or(0));
         if bytes <= SMALL {
             return Addresses::reserve(SMALL);
         }

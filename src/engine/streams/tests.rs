@@ -8,10 +8,10 @@ use super::flight::MANY_CLOSE_PASSES;
 use super::*;
 use crate::engine::tests::{after, on};
 use crate::engine::{EngineKind, Options, SimdLevel};
-use crate::error::ErrorKind;
-use crate::geometry::{Rect, Symmetry};
 use crate::pattern::Pattern;
 use crate::rule::tests::random_rule;
+use crate::support::error::ErrorKind;
+use crate::support::geometry::{Rect, Symmetry};
 use crate::testing::{Random, for_each_seed, pattern, random_cells, random_rect};
 
 static NEVER: AtomicBool = AtomicBool::new(false);

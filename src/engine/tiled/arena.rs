@@ -9,10 +9,10 @@ use super::tiles::{Tile, Tiles, VOID};
 use super::visit::Visit;
 use crate::engine::slab::Slab;
 use crate::engine::{Control, OutOfMemory};
-use crate::error::Result;
-use crate::geometry::{Position, coordinate_limit_error};
 use crate::pattern::set_bits;
 use crate::rule::Topology;
+use crate::support::error::Result;
+use crate::support::geometry::{Position, coordinate_limit_error};
 
 const FIRST_CAPACITY: usize = 64;
 const TILES_PER_FLAG: usize = 8;

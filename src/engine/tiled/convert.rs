@@ -3,10 +3,10 @@
 use super::arena::Arena;
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, area_of, place_of};
 use crate::engine::Control;
-use crate::error::Result;
-use crate::geometry::Rect;
 use crate::pattern::node::{LEAF_SIDE, Rows};
 use crate::pattern::{Cells, Mosaic};
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 impl Arena {
     /// Adds cells to the front buffer.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, TileRows, area_of, place_of};
 use crate::engine::kernel::{Kernel, Stride, WINDOW_HEIGHT, WINDOW_WIDTH, Window, Workspace};
-use crate::geometry::{Position, Rect};
 use crate::rule::Topology;
+use crate::support::geometry::{Position, Rect};
 
 /// The part of a window that lies in a rectangle.
 struct Mask {

@@ -1,7 +1,7 @@
 //! The size of a tile, and how tiles cover the plane.
 
 use crate::engine::kernel::{WINDOW_HEIGHT, WINDOW_WIDTH};
-use crate::geometry::{Position, Rect};
+use crate::support::geometry::{Position, Rect};
 
 /// The width of the border, and so the most generations in a pass.
 pub(super) const HALO: usize = 8;

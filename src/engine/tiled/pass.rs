@@ -10,7 +10,7 @@ use super::visit::{Grouping, Visit};
 use super::visitor::Visitor;
 use crate::engine::Control;
 use crate::engine::kernel::{Kernel, Stride, Workspace, dispatch};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// How work is portioned out, counted in visits.
 #[derive(Clone, Copy)]

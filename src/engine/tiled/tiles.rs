@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::edge::Edge;
 use super::layout::{HALO, SELF, TILE_HEIGHT, TileRows, area_of};
 use crate::engine::slab::Slab;
-use crate::geometry::{Position, Rect};
+use crate::support::geometry::{Position, Rect};
 
 /// The tile that stays empty and stands in for every missing neighbour.
 pub(super) const VOID: u32 = 0;

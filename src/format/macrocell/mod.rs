@@ -5,14 +5,14 @@ mod write;
 
 use std::sync::Arc;
 
-use super::definitions::APPENDIX;
-use super::header::starts_pattern;
 use super::reader::Reader;
-use super::source::{Line, Source};
-use crate::error::Result;
+use super::rules::definitions::APPENDIX;
+use super::text::header::starts_pattern;
+use super::text::source::{Line, Source};
 use crate::pattern::node::Frame;
 use crate::pattern::{Anchor, Cells, Recording};
-use crate::quantity::parse_count;
+use crate::support::error::Result;
+use crate::support::quantity::parse_count;
 use tree::TreeReader;
 pub(super) use write::write;
 

@@ -3,12 +3,12 @@
 use std::array;
 
 use super::{NodeLine, root_frame};
-use crate::error::{Error, Result};
 use crate::format::reader::Reader;
-use crate::format::source::Line;
+use crate::format::text::source::Line;
 use crate::pattern::node::{Frame, LEAF_LEVEL, LEAF_SIDE, Node, Rows};
 use crate::pattern::{Cells, NodeMaker};
-use crate::progress::Progress;
+use crate::support::error::{Error, Result};
+use crate::support::progress::Progress;
 
 /// Room for empty space around any pattern within the coordinate limit, which takes 64 levels.
 const DEEPEST_LEVEL: u32 = 120;

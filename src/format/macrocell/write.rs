@@ -5,12 +5,13 @@ use std::array;
 use hashbrown::HashMap;
 
 use super::{ANCHOR, APPENDIX, NodeLine, OTHER_RECORDING, is_node, root_frame};
-use crate::error::Result;
 use crate::format::output::Output;
-use crate::format::source::Source;
-use crate::format::{definitions, viewer};
+use crate::format::rules::definitions;
+use crate::format::text::source::Source;
+use crate::format::viewer;
 use crate::pattern::node::{LEAF_LEVEL, Node, Rows};
 use crate::pattern::{Anchor, Pattern, set_bits, state_in};
+use crate::support::error::Result;
 
 /// Numbers the nodes as it writes them.
 struct TreeWriter<'a, 'b> {

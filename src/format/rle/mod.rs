@@ -1,19 +1,21 @@
 //! Run-length encoding, with Golly's `#CXRLE` line for position and generation.
 
+pub(crate) mod header;
+mod placement;
 mod write;
 
-use super::header::starts_pattern;
 use super::reader::Reader;
-use super::rle_header::{HeaderField, RleHeader, could_be_body, header_in};
-use super::runs::{Dialect, RunDecoder};
-use super::source::{Line, Source, pair};
-use super::{definitions, placement};
-use crate::error::Result;
-use crate::geometry::Position;
+use super::rules::definitions;
+use super::text::header::starts_pattern;
+use super::text::runs::{Dialect, RunDecoder};
+use super::text::source::{Line, Source, pair};
 use crate::pattern::{Anchor, Cells};
-use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::text::excerpt;
+use crate::support::error::Result;
+use crate::support::geometry::Position;
+use crate::support::progress::Progress;
+use crate::support::text::excerpt;
+use header::{HeaderField, RleHeader, could_be_body, header_in};
 pub(super) use write::{tag_of, write};
 
 /// Written above a second pattern that has LifeViewer commands, so that they do not pass for the first one's.

@@ -1,11 +1,12 @@
 //! Writes RLE, with the rule's definition after the cells if it needs one.
 
 use super::END_OF_NOTES;
-use crate::error::Result;
 use crate::format::output::Output;
-use crate::format::{definitions, viewer};
-use crate::geometry::Rect;
+use crate::format::rules::definitions;
+use crate::format::viewer;
 use crate::pattern::{Anchor, Pattern};
+use crate::support::error::Result;
+use crate::support::geometry::Rect;
 
 const LONGEST_LINE: usize = 70;
 

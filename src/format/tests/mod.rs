@@ -9,11 +9,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::disk::write_atomically;
-use crate::error::ErrorKind;
-use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::pattern::{Cells, Notes};
 use crate::rule::tests::random_rule;
+use crate::support::disk::write_atomically;
+use crate::support::error::ErrorKind;
+use crate::support::geometry::{COORDINATE_LIMIT, Rect};
 use crate::testing::{for_each_seed, listed, pattern, random_cells, random_rect};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";

@@ -85,7 +85,7 @@ fn scattered_cells_are_shared_and_limited() {
     assert!(grid.cells.bytes_beyond(&Default::default()) < 3 << 20);
 
     let mut builder = crate::pattern::Builder::default();
-    let twice_the_limit = (crate::memory::reading_allowance() as i64) << 24;
+    let twice_the_limit = (crate::support::memory::reading_allowance() as i64) << 24;
     let outcome = (0..twice_the_limit).try_for_each(|column| builder.add_word((column * 64, 0), 1));
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Limit);
 }

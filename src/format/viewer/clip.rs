@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use num_bigint::BigUint;
 
 use crate::engine::{self, Control, Options};
-use crate::error::{Error, Remedy, Result};
 use crate::format::rle;
-use crate::geometry::{Rect, Symmetry};
 use crate::pattern::Cells;
 use crate::rule::{Rule, StateScheme};
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::geometry::{Rect, Symmetry};
 
 /// `name[n]` is for the phases of a small object. One that explodes is refused before it holds up the opening.
 const MOST_EVOLVING_CELLS: u128 = 1 << 16;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 
-use crate::format::rle_header::could_be_body;
-use crate::geometry::Symmetry;
+use crate::format::rle::header::could_be_body;
+use crate::support::geometry::Symmetry;
 
 /// Far more than any real script has. The rest are skipped.
 pub(super) const MOST_COMMANDS: usize = 200_000;

@@ -16,8 +16,8 @@ mod tests;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::geometry::{Position, clamped_coordinate};
 use crate::pattern::Pattern;
+use crate::support::geometry::{Position, clamped_coordinate};
 pub(super) use opening::open;
 pub(crate) use pastes::Pastes;
 pub(super) use rebase::rebased;

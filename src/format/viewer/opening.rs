@@ -9,12 +9,12 @@ use super::paste_parser::{integer, refusal};
 use super::paste_writer::{Shift, rebase_pastes};
 use super::{CHANGING_CELLS, speaks_of_cells};
 use crate::engine::{Control, Options};
-use crate::error::{Error, Result};
 use crate::format::reader::Reader;
 use crate::format::rle;
-use crate::geometry::{Rect, clamped_coordinate};
 use crate::pattern::{Anchor, Notes, Pattern};
 use crate::rule::{Rule, StateScheme};
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Rect, clamped_coordinate};
 
 const DEFAULT_SIDE: u32 = 64;
 const LONGEST_SIDE: u32 = 4096;

@@ -2,9 +2,9 @@
 
 use super::commands::{MOST_COMMANDS, ViewerCommand, commands_in};
 use super::{CHANGING_CELLS, Interval, Label, Spot, ViewerScript};
-use crate::geometry::clamped_coordinate;
 use crate::pattern::Anchor;
-use crate::text::{excerpt, printable};
+use crate::support::geometry::clamped_coordinate;
+use crate::support::text::{excerpt, printable};
 
 const MOST_LABELS: usize = 20_000;
 const LONGEST_LABEL: usize = 1000;

@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 use super::clip::{Clip, EvolvingClip, Mode};
 use super::commands::{MOST_ARGUMENTS, MOST_COMMANDS, TURNS, Token, ViewerCommand};
 use super::pastes::{Event, Paste, Repeat, Schedule};
-use crate::error::{Error, Remedy, Result};
 use crate::rule::Rule;
-use crate::text::excerpt;
+use crate::support::error::{Error, Remedy, Result};
+use crate::support::text::excerpt;
 
 const MOST_EVENTS: usize = 1 << 20;
 /// For all the different `name[n]` of a script together.

@@ -1,7 +1,7 @@
 use crate::format::tests::load;
 use crate::format::{Format, ReadOptions, read, to_text};
-use crate::geometry::Position;
-use crate::progress::Progress;
+use crate::support::geometry::Position;
+use crate::support::progress::Progress;
 use crate::testing::{listed, pattern};
 use crate::{EngineKind, Options, Pattern, Rect, Universe};
 

@@ -14,9 +14,9 @@ use super::clip::{Clip, EvolvingClip, Mode};
 use super::commands::commands_in;
 use super::{paste_parser, speaks_of_cells};
 use crate::engine::Control;
-use crate::error::{Error, Remedy, Result};
 use crate::pattern::{Anchor, Cells, Notes, Pattern};
 use crate::rule::Rule;
+use crate::support::error::{Error, Remedy, Result};
 
 /// Times and distances are held to this. It is far past any that can be reached, and sums of them cannot overflow.
 const FURTHEST: i128 = 1 << 100;

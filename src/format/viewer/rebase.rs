@@ -4,8 +4,8 @@ use super::commands::{Edits, Token, commands_in};
 use super::paste_writer::{Shift, rebase_pastes};
 use super::pastes::time_between;
 use super::{generations_between, has_commands, parse};
-use crate::geometry::{Rect, Symmetry, clamped_coordinate};
 use crate::pattern::{Anchor, Notes};
+use crate::support::geometry::{Rect, Symmetry, clamped_coordinate};
 
 impl Edits {
     fn add_to(&mut self, token: &Token, thousandths: i128) {

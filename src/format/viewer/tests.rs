@@ -1,7 +1,7 @@
 use super::*;
 use crate::Universe;
 use crate::format::{Format, to_text};
-use crate::progress::Progress;
+use crate::support::progress::Progress;
 use crate::testing::pattern;
 
 /// A glider one cell inside a box of 10 × 6 at (100, 200).

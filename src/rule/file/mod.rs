@@ -12,8 +12,8 @@ use std::fmt::Write;
 
 use super::appearance::Appearance;
 use super::{Lattice, Rule};
-use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 use defined::{Defined, Transitions};
 use lookup::RowIndex;
 use tree::Tree;

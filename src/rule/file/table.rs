@@ -5,9 +5,9 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 
 use super::{Section, on_line};
-use crate::error::{Error, Result};
 use crate::rule::place::{C, E, N, NE, NW, S, SE, SW, W};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 const MOST_VARIABLES: usize = 1 << 16;
 /// A transition gives a row for each way to bind its variables.

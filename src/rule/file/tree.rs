@@ -1,9 +1,9 @@
 //! `@TREE`: a decision diagram that asks for the state of one cell after another.
 
 use super::{Section, on_line};
-use crate::error::{Error, Result};
 use crate::rule::place::{C, E, N, NE, NW, S, SE, SW, W};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 /// Nodes of one child for each state. The last is the root.
 pub(super) struct Tree {

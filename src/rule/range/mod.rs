@@ -11,8 +11,8 @@ mod triangular;
 
 use super::topology::Surface;
 use super::{Automaton, Lattice, Period, Rule, Surroundings, Topology};
-use crate::error::{Error, Result};
-use crate::geometry::Position;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Position;
 pub(crate) use neighbours::Neighbours;
 pub(super) use notation::parse;
 pub(crate) use settings::RangeSettings;

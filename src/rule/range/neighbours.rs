@@ -4,10 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::shape::Shape;
-use crate::error::{Error, Result};
-use crate::geometry::{Position, Rect};
 use crate::rule::Lattice;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, Rect};
+use crate::support::text::excerpt;
 
 /// The cells that a cell counts. On triangles, these are for one that points down; the others mirror them in y.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

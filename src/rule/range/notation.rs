@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::neighbours::hex_digits;
 use super::{Conditions, Neighbours, Notation, RangeRule, Shape, Spans, triangular};
-use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 
 pub(in crate::rule) fn parse(text: &str) -> Option<Result<Rule>> {
     let text = text.to_ascii_uppercase();

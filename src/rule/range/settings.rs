@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{Conditions, Neighbours, Notation, RangeRule, Shape, Spans};
-use crate::error::{Error, Result};
-use crate::geometry::Position;
 use crate::rule::Rule;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Position;
 
 /// What can be changed about a range rule without typing it. Sums count as in the rule's own notation.
 #[derive(Clone, Debug, PartialEq)]

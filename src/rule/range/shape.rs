@@ -1,6 +1,6 @@
 //! The shapes that a neighbourhood of any range can have.
 
-use crate::geometry::Position;
+use crate::support::geometry::Position;
 
 /// The outline of a neighbourhood, whatever its range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

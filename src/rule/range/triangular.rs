@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::shape::{EDGES, OUTER, RADIATION};
 use super::{Conditions, Neighbours, Notation, RangeRule, Shape, Spans};
-use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::rule::conditions::{is_notation, parse_states, split_parts};
 use crate::rule::parse::strip_suffix;
+use crate::support::error::{Error, Result};
 
 const SUFFIXES: [(&str, u8); 7] = [
     ("L", EDGES | RADIATION | OUTER),

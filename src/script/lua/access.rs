@@ -9,11 +9,12 @@ use std::path::{Component, Path, PathBuf};
 use super::ledger::Ledger;
 use super::quota::{self, Quota};
 use super::script_folders::{RULES, ScriptFolders};
-use crate::error::{Error, Result};
+use crate::format;
 use crate::script::host::{Host, Message, Use};
 use crate::script::{Script, Trust};
-use crate::text::printable_path;
-use crate::{folders, format};
+use crate::support::error::{Error, Result};
+use crate::support::folders;
+use crate::support::text::printable_path;
 
 const PATTERNS: &[&str] = &["rle", "mc", "cells", "lif", "life", "l", "mcl"];
 const RULE_FILES: &[&str] = &["rule", "table", "tree", "colors", "icons"];

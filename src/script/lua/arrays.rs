@@ -3,11 +3,11 @@
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 
 use super::memory::{EXHAUSTED, make_room};
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Position, Rect, checked_coordinate};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::script::document::checked_bytes;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::geometry::{Position, Rect, checked_coordinate};
 
 /// An array of so many takes 2 GiB in Lua.
 const MOST_CELLS: u128 = 1 << 26;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlua::{FromLua, FromLuaMulti, IntoLuaMulti, Lua, LuaString, Table, Value};
 
 use super::session::Session;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Fills a table with functions that work on the session.
 pub(super) struct Binder<'a> {

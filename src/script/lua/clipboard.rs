@@ -5,10 +5,10 @@ use super::binding::{Binder, Text};
 use super::editing::{Mode, put};
 use super::session::{Clip, Session};
 use crate::editor::Edit;
-use crate::error::{Error, Result};
 use crate::format::{self, ReadOptions, RuleSource};
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::Rect;
 
 impl Clip {
     fn of(pattern: &Pattern, area: Rect) -> Result<Self> {

@@ -9,16 +9,16 @@ use super::binding::{Binder, Text, or_empty};
 use super::options::is_on;
 use super::session::Session;
 use crate::editor::Edit;
-use crate::error::{Error, Result};
 use crate::format::{RuleSource, find_rule, rule_path, split_grid};
 use crate::pattern::Pattern;
-use crate::quantity::check_generation;
 use crate::rule::range::{RangeRule, Shape};
 use crate::rule::{CENTRE, Lattice, Neighbourhood, Rule};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Use;
 use crate::script::settings::AtStart;
-use crate::text::{excerpt, grouped};
+use crate::support::error::{Error, Result};
+use crate::support::quantity::check_generation;
+use crate::support::text::{excerpt, grouped};
 
 const MOST_DIGITS: usize = 1000;
 

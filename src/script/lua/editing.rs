@@ -7,13 +7,13 @@ use super::parse::parse;
 use super::session::Session;
 use crate::editor::selection::PasteMode;
 use crate::editor::{Edit, Opening, Origin};
-use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Position, Rect, Symmetry};
 use crate::pattern::{Cells, Pattern, soup};
-use crate::progress::Progress;
 use crate::script::document::{self, Document};
 use crate::script::settings::Settings;
-use crate::text::excerpt;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::geometry::{Position, Rect, Symmetry};
+use crate::support::progress::Progress;
+use crate::support::text::excerpt;
 
 pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add_change("new", |session, Text(title)| new(session, title))?;

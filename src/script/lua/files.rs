@@ -9,15 +9,15 @@ use super::binding::{Binder, Text, or_empty};
 use super::control::change_rule;
 use super::options::is_on;
 use super::session::Session;
-use crate::disk::{Stamp, write_atomically};
 use crate::editor::file_link::FileLink;
 use crate::editor::{Opening, Origin};
-use crate::error::{Error, Result};
 use crate::format::{self, Format, Loaded, Opened, ReadOptions, RuleSource, Target};
 use crate::pattern::Pattern;
 use crate::script::host::{Message, PathUse, Prompt, PromptKind, Use};
 use crate::script::settings::Settings;
-use crate::text::{excerpt, printable_path};
+use crate::support::disk::{Stamp, write_atomically};
+use crate::support::error::{Error, Result};
+use crate::support::text::{excerpt, printable_path};
 
 /// The arguments that both file dialogs begin with: a title, the kinds of file, a folder and a name.
 type DialogArguments = (Option<Text>, Option<Text>, Option<Text>, Option<Text>, Option<bool>);

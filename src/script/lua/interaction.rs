@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::binding::{Binder, Text, or_empty};
 use super::session::Session;
-use crate::error::{Error, Result};
 use crate::script::Ending;
 use crate::script::host::{Message, Prompt, PromptKind, Use};
+use crate::support::error::{Error, Result};
 
 /// A sleep is cut into such pieces, so that a stop is seen.
 const NAP: Duration = Duration::from_millis(5);

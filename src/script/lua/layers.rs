@@ -7,10 +7,10 @@ use super::binding::{Binder, Text};
 use super::options::is_on;
 use super::session::Session;
 use crate::editor::{Edit, Editor, Opening, Origin};
-use crate::error::{Error, Result};
 use crate::pattern::{Cells, Notes, Pattern};
 use crate::script::document::Document;
 use crate::script::settings::Settings;
+use crate::support::error::{Error, Result};
 use crate::view::theme::{Rgb, Theme};
 
 /// An array of whole numbers.

@@ -11,8 +11,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk;
-use crate::error::Error;
+use crate::support::disk;
+use crate::support::error::Error;
 
 const FILE_NAME: &str = ".made";
 /// With more outdated lines than this, it is written anew.

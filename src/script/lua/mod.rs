@@ -34,7 +34,7 @@ use mlua::{Function, HookTriggers, Lua, LuaString, VmState};
 
 use super::host::{Message, Use};
 use super::{Ending, Host, Script, Trust, Workspace};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 use access::Access;
 use binding::{Binder, Text};
 use halt::Halt;

@@ -3,10 +3,10 @@
 use super::binding::{Binder, Text};
 use super::layers::checked_colour;
 use super::session::Session;
-use crate::error::{Error, Result};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Pen;
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::text::excerpt;
 use crate::view::theme::Rgb;
 
 /// The options that start at 0, and then those that start at 1.

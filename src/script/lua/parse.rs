@@ -1,7 +1,7 @@
 //! Cells written in a script. These are bare bodies with no rule, and as in Golly, whatever is not a cell is passed over.
 
 use super::arrays::{CellArray, check_count};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// RLE, or else a picture in `.` and `*`.
 pub(super) fn parse(text: &str, cap: usize) -> Result<CellArray> {

@@ -10,10 +10,10 @@ use super::binding::{Binder, Text, cause_of};
 use super::halt::ABORT;
 use super::session::Session;
 use super::strings;
-use crate::error::{Error, Result};
 use crate::script::host::{Message, Use};
 use crate::script::{Trust, read_source};
-use crate::text::{printable, printable_path};
+use crate::support::error::{Error, Result};
+use crate::support::text::{printable, printable_path};
 
 const CHUNK_NAME: &str = "=[Lifelike]";
 

@@ -4,8 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::error::{Error, Result};
-use crate::folders;
+use crate::support::error::{Error, Result};
+use crate::support::folders;
 
 /// Within the folder for data. It has a folder for each confined script.
 pub(super) const RULES: &str = "rules";

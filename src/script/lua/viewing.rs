@@ -5,10 +5,10 @@ use num_traits::ToPrimitive;
 use super::arrays::RectArray;
 use super::binding::{Binder, Text};
 use super::control::{spelled, whole_number};
-use crate::error::{Error, Result};
-use crate::geometry::{checked_coordinate, coordinate_limit_error};
 use crate::script::host::{Cursor, Pen};
-use crate::text::excerpt;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{checked_coordinate, coordinate_limit_error};
+use crate::support::text::excerpt;
 
 const CURSORS: [(Cursor, &str); 6] = [
     (Cursor::Draw, "Draw"),

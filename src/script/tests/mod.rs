@@ -17,8 +17,8 @@ use super::host::{Message, Pen, Prompt, Screen, Use};
 use super::{Camera, Ending, Host, Interpreter, Script, Trust, Workspace};
 use crate::editor::{Editor, Opening, Origin};
 use crate::engine::Options;
-use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
 
 /// Stops the script when that prints "stop", and answers each question with the path of `chosen`.
 struct Recorder {

@@ -14,7 +14,7 @@ use crate::app::panels::{Destination, Section};
 use crate::app::tools::Pointer;
 use crate::app::view::{Canvas, View};
 use crate::rule::Rule;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 const LINE_HEIGHT: f32 = 18.0;
 

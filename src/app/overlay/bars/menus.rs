@@ -12,7 +12,7 @@ use crate::app::overlay::widgets::named;
 use crate::app::panels::{Destination, Panels};
 use crate::app::scripts::open_or_run;
 use crate::app::storage::settings::{Preferences, Settings};
-use crate::text::{excerpt, printable_path};
+use crate::support::text::{excerpt, printable_path};
 
 const MOST_RECENT_FILES: usize = 5;
 

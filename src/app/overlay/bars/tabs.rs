@@ -9,7 +9,7 @@ use crate::app::command::{LeaveCommand, TabCommand};
 use crate::app::document::{Active, Document, Tabs};
 use crate::app::overlay::controls::Controls;
 use crate::app::overlay::widgets::{CONTROL_HEIGHT, named};
-use crate::text::printable_path;
+use crate::support::text::printable_path;
 
 const WIDTHS: (f32, f32) = (88.0, 150.0);
 const GAP: f32 = 2.0;

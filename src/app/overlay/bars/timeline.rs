@@ -9,7 +9,7 @@ use crate::app::command::{Edit, Sender};
 use crate::app::document::Document;
 use crate::app::overlay::part::Shown;
 use crate::app::overlay::widgets::fixed;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 const HEIGHT: f32 = 22.0;
 const HANDLE_RADIUS: f32 = 6.0;

@@ -9,7 +9,7 @@ use crate::app::overlay::part::Shown;
 use crate::app::overlay::style::ink_on;
 use crate::app::overlay::widgets::named;
 use crate::app::view::{Canvas, View};
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 const RADIUS: f32 = 17.0;
 const LABEL: &str = "Back to the pattern";

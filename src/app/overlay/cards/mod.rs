@@ -17,7 +17,7 @@ use crate::app::command::{InterfaceCommand, Sender};
 use crate::app::grid::Grid;
 use crate::app::panels::{Panel, Panels};
 use crate::app::tour::Tour;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 pub(super) fn show(world: &mut World, ui: &mut Ui, is_presenting: bool) {
     let step = *world.resource::<State<Tour>>().get();

@@ -11,7 +11,7 @@ use crate::app::overlay::controls::Controls;
 use crate::app::overlay::widgets::{card, icon_button, named};
 use crate::app::tools::Pointer;
 use crate::editor::selection::PasteMode;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 const MODES: [(PasteMode, &str); 3] = [
     (PasteMode::Or, "Add the live cells"),

@@ -14,7 +14,7 @@ use crate::app::jobs::Jobs;
 use crate::app::notices::{Announcement, Offer, Toasts};
 use crate::app::overlay::widgets::{named, small_icon, with_quotation_marks};
 use crate::editor::Notice;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 const MOST_SHOWN: usize = 3;
 /// Quicker work gets no progress bar, which would only flicker.

@@ -14,7 +14,7 @@ use crate::app::questions::Question;
 use crate::app::storage::desk::Orphans;
 use crate::editor::file::Hazard;
 use crate::format::Target;
-use crate::text::{counted, printable_name};
+use crate::support::text::{counted, printable_name};
 
 const MOST_LISTED: usize = 8;
 

@@ -21,7 +21,7 @@ use crate::editor::drawing::Mirroring;
 use crate::rule::Topology;
 use crate::rule::named::{NAMED_RULES, NamedRule};
 use crate::script::is_script;
-use crate::text::printable_name;
+use crate::support::text::printable_name;
 use crate::view::theme::Theme;
 
 const MOST_LISTED: usize = 10;

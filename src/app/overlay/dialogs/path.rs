@@ -10,8 +10,8 @@ use crate::app::command::{ChooseCommand, OpenCommand};
 use crate::app::file_dialog::FilePurpose;
 use crate::app::overlay::widgets::error_label;
 use crate::app::questions::Question;
-use crate::disk;
-use crate::text::{printable, printable_name};
+use crate::support::disk;
+use crate::support::text::{printable, printable_name};
 
 /// The path as it has been typed.
 pub(super) struct TypedPath {

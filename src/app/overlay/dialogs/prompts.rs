@@ -11,9 +11,9 @@ use crate::app::overlay::widgets::error_label;
 use crate::app::questions::Question;
 use crate::app::view::{Canvas, View};
 use crate::editor::bookmarks::Bookmark;
-use crate::error::{Error, Result};
-use crate::geometry::{Position, checked_coordinate, coordinate_limit_error};
-use crate::quantity::parse_count;
+use crate::support::error::{Error, Result};
+use crate::support::geometry::{Position, checked_coordinate, coordinate_limit_error};
+use crate::support::quantity::parse_count;
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,

@@ -11,10 +11,10 @@ use crate::app::overlay::style::{colour, ink_on};
 use crate::app::storage::settings::Preferences;
 use crate::app::tools::Pointer;
 use crate::app::view::{Canvas, View};
-use crate::geometry::{Position, Rect};
 use crate::pattern::Pattern;
 use crate::rule::LifeLike;
 use crate::rule::table::square;
+use crate::support::geometry::{Position, Rect};
 
 /// In the window's logical pixels. Digits do not fit in smaller cells.
 const LEAST_CELL: f64 = 13.0;

@@ -19,8 +19,8 @@ use crate::app::tools::{Drag, Pointer, Tool, Tools};
 use crate::app::tour::Tour;
 use crate::app::view::View;
 use crate::editor::drawing::{Figure, Mirror, Mirroring};
-use crate::geometry::Rect;
 use crate::pattern::Cells;
+use crate::support::geometry::Rect;
 use crate::view::theme::GRID_LINE;
 use painter::CellPainter;
 

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Painter, Pos2, Shape, Stroke, Ui, pos2};
 
-use crate::geometry::{Position, Rect};
+use crate::support::geometry::{Position, Rect};
 use crate::view::viewport::Viewport;
 
 /// Paints in cell space.

@@ -11,7 +11,7 @@ use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
 use crate::app::overlay::thumbnails::Thumbnails;
 use crate::app::view::Framing;
-use crate::text::{counted, grouped};
+use crate::support::text::{counted, grouped};
 
 /// The kind of object that was last gone to, and which one of them.
 type Visited = Option<(usize, usize)>;

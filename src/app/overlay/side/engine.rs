@@ -10,7 +10,7 @@ use crate::app::overlay::part::Shown;
 use crate::app::overlay::widgets::{picker, row};
 use crate::editor::pace::HIGHEST_STEP_POWER;
 use crate::engine::EngineKind;
-use crate::text::{abbreviated, counted};
+use crate::support::text::{abbreviated, counted};
 
 const ENGINES: [(EngineKind, &str); 5] = [
     (EngineKind::Auto, "Whichever is faster"),

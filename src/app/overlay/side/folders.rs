@@ -9,10 +9,10 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 use super::shelf::{PatternQuery, Shelf};
 use crate::app::command::{OpenCommand, Sender};
 use crate::app::overlay::widgets::{error_label, named};
-use crate::error::Result;
 use crate::library::files;
-use crate::task::Task;
-use crate::text::{printable, printable_name, printable_path};
+use crate::support::error::Result;
+use crate::support::task::Task;
+use crate::support::text::{printable, printable_name, printable_path};
 
 const ROW_HEIGHT: f32 = 22.0;
 

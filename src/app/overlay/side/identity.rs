@@ -4,14 +4,14 @@ use bevy::prelude::{Entity, InMut, Local};
 use bevy_egui::egui::{self, Color32, Rect, Sense, Ui, Vec2, ecolor::Hsva, vec2};
 
 use crate::analysis::identify::Finding;
-use crate::analysis::period_map::PeriodMap;
+use crate::analysis::identify::periodic::PeriodMap;
 use crate::app::actions;
 use crate::app::command::{ClipboardCommand, Sender, TabCommand};
 use crate::app::findings::Findings;
 use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
 use crate::app::overlay::widgets::{named, row};
-use crate::text::{abbreviated, grouped};
+use crate::support::text::{abbreviated, grouped};
 
 const MAP_ROOM: Vec2 = vec2(200.0, 150.0);
 

@@ -19,7 +19,7 @@ use crate::app::storage::settings::Preferences;
 use crate::app::view::Framing;
 use crate::editor::{Opening, Origin};
 use crate::library::{self, Category, Entry};
-use crate::text::{excerpt, printable_path};
+use crate::support::text::{excerpt, printable_path};
 
 const SEARCH: &str = "Search the patterns";
 const LEAST_CARD_WIDTH: f32 = 90.0;

@@ -8,8 +8,8 @@ use crate::app::document::Document;
 use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
 use crate::app::panels::Section;
-use crate::error::Result;
 use crate::rule::Rule;
+use crate::support::error::Result;
 
 /// A tab, its pattern and that pattern's rule. What was typed or refused is forgotten when any of them changes.
 pub(in crate::app::overlay) type Subject = (Entity, u64, Rule);

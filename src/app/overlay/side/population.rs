@@ -12,7 +12,7 @@ use crate::app::overlay::controls::Controls;
 use crate::app::overlay::part::Shown;
 use crate::app::overlay::style::colour;
 use crate::app::storage::settings::Preferences;
-use crate::text::abbreviated;
+use crate::support::text::abbreviated;
 
 /// Two to four round values along an axis. The usual powers of ten would often leave so small a chart with one.
 fn even_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {

@@ -14,7 +14,7 @@ use crate::pattern::soup::fresh_seed;
 use crate::rule::named::{NAMED_RULES, NamedRule};
 use crate::rule::{CENTRE, LifeLike, StateScheme, Table};
 use crate::start::Soup;
-use crate::text::{counted, excerpt, printable_path};
+use crate::support::text::{counted, excerpt, printable_path};
 
 /// The rule's text while it is being edited or is wrong.
 type TypedRule = Option<(Subject, String)>;

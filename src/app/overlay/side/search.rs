@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use bevy::prelude::{InMut, Local, Res};
 use bevy_egui::egui::{self, DragValue, Popup, Ui};
 
+use crate::analysis::census::rows::{Filter, Row, RowKind};
+use crate::analysis::census::soups::{SoupKey, SoupSymmetry, Soups};
 use crate::analysis::census::{Census, Origin};
-use crate::analysis::rows::{Filter, Row, RowKind};
-use crate::analysis::soups::{SoupKey, SoupSymmetry, Soups};
 use crate::app::command::{ChooseCommand, SearchCommand, Sender};
 use crate::app::file_dialog::FilePurpose;
 use crate::app::overlay::thumbnails::Thumbnails;
@@ -16,7 +16,7 @@ use crate::app::platform::System;
 use crate::app::soup_search::{SoupSearch, kept_files};
 use crate::app::storage::Folders;
 use crate::rule::Rule;
-use crate::text::{counted, excerpt, grouped};
+use crate::support::text::{counted, excerpt, grouped};
 
 /// What has been chosen on the page.
 pub(super) struct SearchForm {

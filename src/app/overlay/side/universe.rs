@@ -8,9 +8,9 @@ use bevy_egui::egui::{DragValue, Ui};
 use super::objection::{RuleControls, Subject};
 use crate::app::overlay::widgets::{error_label, is_being_edited, picker, row};
 use crate::app::panels::Section;
-use crate::geometry::Rect;
 use crate::rule::Topology;
 use crate::rule::topology::{Edges, LONGEST_SIDE, Surface};
+use crate::support::geometry::Rect;
 
 const UNBOUNDED: &str = "Unbounded";
 const TUBE: &str = "Tube";

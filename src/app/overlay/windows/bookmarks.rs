@@ -12,7 +12,7 @@ use crate::app::overlay::part::Shown;
 use crate::app::overlay::widgets::{named, scrolling, small_icon, window};
 use crate::app::panels::Panel;
 use crate::app::view::Framing;
-use crate::geometry::Rect;
+use crate::support::geometry::Rect;
 
 pub(super) fn show(InMut(ui): InMut<Ui>, document: Shown<&Document>, mut controls: Controls) {
     let is_closed = window(ui, "Bookmarks", Align2::RIGHT_TOP, 250.0, |ui, height| {

@@ -9,7 +9,7 @@ use crate::app::overlay::part::Shown;
 use crate::app::overlay::widgets::{row, scrolling, text_field, window};
 use crate::app::panels::Panel;
 use crate::app::playback::ScriptPlayback;
-use crate::text::{grouped, printable_path};
+use crate::support::text::{grouped, printable_path};
 
 pub(super) fn show(InMut(ui): InMut<Ui>, shown: Shown<(&Document, &ScriptPlayback)>, mut sender: Sender) {
     let (document, playback) = *shown;

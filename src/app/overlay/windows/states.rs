@@ -10,7 +10,7 @@ use crate::app::overlay::widgets::{named, scrolling, text_field, window};
 use crate::app::panels::Panel;
 use crate::app::tools::Tools;
 use crate::rule::{Rule, StateScheme};
-use crate::text::excerpt;
+use crate::support::text::excerpt;
 
 const ROW_HEIGHT: f32 = 26.0;
 /// With more states than this, the list has a search.

@@ -4,9 +4,9 @@ mod fakes;
 
 use super::contenders::looks_engineered;
 use super::stint::work_of;
-use crate::error::ErrorKind;
-use crate::geometry::Rect;
 use crate::pattern::{Cells, soup};
+use crate::support::error::ErrorKind;
+use crate::support::geometry::Rect;
 use crate::testing::pattern;
 use fakes::{Asking, Outcome, Workload, run};
 

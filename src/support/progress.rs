@@ -1,0 +1,38 @@
+//! The line between a long job and whoever waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use crate::support::error::{Error, Result};
+
+/// How far a job has come, and whether it has been cancelled.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    pub cancel: Arc<AtomicBool>,
+    fraction: AtomicU32,
+}
+
+impl Progress {
+    pub fn request_cancel(&self) {
+        self.cancel.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    pub fn poll(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    /// Records how much is done, and says whether to go on.
+    pub fn report(&self, done: f64, total: f64) -> Result<()> {
+        self.fraction.store(((done / total.max(1.0)) as f32).to_bits(), Ordering::Relaxed);
+        self.poll()
+    }
+
+    /// From 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.fraction.load(Ordering::Relaxed))
+    }
+}
