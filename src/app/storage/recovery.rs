@@ -204,7 +204,8 @@ impl Stored {
     pub fn is_of(&self, path: Option<&Path>, pattern: &Pattern) -> bool {
         let Some(path) = path else {
             let text = || to_text(&bare(pattern), Format::Macrocell, &Progress::default());
-            return self.path.is_none() && text().is_ok_and(|text| text == self.start);
+            // The first line has the program's version.
+            return self.path.is_none() && text().is_ok_and(|text| text.lines().skip(1).eq(self.start.lines().skip(1)));
         };
         let rule = format!("#R {}", pattern.rule);
         let is_in_rule = |text: &str| text.lines().take(2).any(|line| line == rule);

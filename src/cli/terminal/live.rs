@@ -34,6 +34,13 @@ struct LiveView {
 }
 
 impl LiveView {
+    fn running(start: &Start, pace: Pace, options: Options, size: (usize, usize)) -> Result<Self> {
+        let mut editor = Editor::new(Opening::untitled(start.pattern.clone(), Origin::Work), options)?;
+        editor.pace = pace;
+        editor.apply(Edit::Run)?;
+        Ok(Self { editor, centre: (0, 0), zoom: Zoom::LETTERS, fitted: start.area(), size })
+    }
+
     /// The room for cells. The line of keys gives way if only that lets the area fit closer.
     fn room(&self) -> (usize, usize) {
         let columns = self.size.0;
@@ -157,17 +164,8 @@ impl LiveView {
 }
 
 pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
-    let mut editor = Editor::new(Opening::untitled(start.pattern.clone(), Origin::Work), options)?;
-    editor.pace = pace;
-    editor.apply(Edit::Run)?;
     let size = crossterm::terminal::size().ok().filter(|&(columns, rows)| columns > 0 && rows > 0).unwrap_or((80, 24));
-    let mut view = LiveView {
-        editor,
-        centre: (0, 0),
-        zoom: Zoom::LETTERS,
-        fitted: start.area(),
-        size: (size.0.into(), size.1.into()),
-    };
+    let mut view = LiveView::running(start, pace, options, (size.0.into(), size.1.into()))?;
     view.watch(&mut Screen::take_over().map_err(Error::io)?)?;
 
     // The last frame stays behind on the ordinary screen.
@@ -176,4 +174,48 @@ pub(super) fn show(start: &Start, pace: Pace, options: Options) -> Result<()> {
         lines.push(ALL_DEAD.into());
     }
     writeln!(std::io::stdout(), "{}", lines.join("\n")).map_err(Error::io)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paused_on(text: &str) -> LiveView {
+        let start = Start { pattern: text.parse().unwrap(), ..Start::default() };
+        let mut view = LiveView::running(&start, Pace::default(), Options::default(), (40, 12)).unwrap();
+        view.obey(KeyCode::Enter).unwrap();
+        view
+    }
+
+    fn frame_after(view: &mut LiveView, keys: &str) -> Vec<String> {
+        for key in keys.chars() {
+            view.obey(KeyCode::Char(key)).unwrap();
+            while view.editor.is_active() {
+                view.editor.tick(0.0, Duration::from_secs(60));
+            }
+        }
+        view.frame()
+    }
+
+    #[test]
+    fn keys_step_rewind_pan_and_fit() {
+        let mut view = paused_on("bo$2bo$3o!");
+        let first = view.frame();
+        let second = frame_after(&mut view, " ");
+        assert_ne!(second[TOP_LINES..], first[TOP_LINES..]);
+        assert_eq!(frame_after(&mut view, " b"), second);
+        assert_eq!(frame_after(&mut view, "r"), first);
+        assert_ne!(frame_after(&mut view, "l"), first);
+        assert_eq!(frame_after(&mut view, "f"), first);
+    }
+
+    #[test]
+    fn a_reversible_rule_steps_back_past_the_start() {
+        let mut view = paused_on("x = 6, y = 4, rule = Critters\nb2o2bo$2obo$bo2b2o$4obo!");
+        let start = view.editor.pattern().cells.clone();
+        frame_after(&mut view, "bb");
+        assert_ne!(view.editor.pattern().cells, start);
+        frame_after(&mut view, "  ");
+        assert_eq!(view.editor.pattern().cells, start);
+    }
 }
