@@ -291,6 +291,8 @@ fn comments_are_read_in_the_encodings_that_people_use() {
     use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
     for (encoding, comment) in [
         (WINDOWS_1252, "Die “kleinste” Größe für ein Schiff"),
+        (WINDOWS_1252, "Moves ±2 cells"),
+        (WINDOWS_1252, "10 µs a step, a 90° turn"),
         (WINDOWS_1251, "Самый маленький космический корабль"),
         (SHIFT_JIS, "いちばん小さい宇宙船です"),
         (GBK, "这是最小的宇宙飞船"),

@@ -17,7 +17,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let sample = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(SAMPLE_BYTES / 2)..];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample[..sample.len().min(SAMPLE_BYTES)], sample.len() <= SAMPLE_BYTES);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // A few signs such as ± are too little to go by, and most patterns are written in English.
+    let (text, ..) = detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes);
     let is_tidy = text.is_ascii() && !text.contains('\r') && !text.ends_with(['\x1a', '\0']);
     let text = if is_tidy { text } else { tidy(&text).into() };
     if text.contains('\0') {

@@ -132,7 +132,8 @@ fn with_header(source: Source) -> Option<Found> {
     // Mail wraps long comments, so words may stand between an RLE's own `#` lines and its header.
     let mut first_rle_tag = None;
     with_leading_comments(source, &['#']).find_map(|(line, from_comments)| {
-        if first_rle_tag.is_none() && rle::is_tagged(&line) {
+        let is_viewer_script = line.text.split_whitespace().next() == Some("[[");
+        if first_rle_tag.is_none() && (rle::is_tagged(&line) || is_viewer_script) {
             first_rle_tag = Some(from_comments);
         }
         let header = Header::of(&line)?;

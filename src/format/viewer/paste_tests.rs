@@ -166,3 +166,11 @@ fn cells_that_explode_as_they_evolve_are_refused() {
     let error = load("x = 0, y = 0, rule = B1/S012345678\n!\n[[ PASTE o![65000] ]]").err().unwrap();
     assert_eq!(error.kind(), crate::ErrorKind::Limit);
 }
+
+#[test]
+fn a_script_above_the_header_counts_without_a_comment_mark() {
+    for (before, after) in [("", ""), ("Code: Select all\n", ""), ("Look:\n[code]\n", "\n[/code]")] {
+        let post = format!("{before}[[ PASTE 2o$2o! 9 9 ]]\nx = 2, y = 2, rule = B3/S23\n2o$2o!{after}");
+        assert_eq!(Pattern::from_bytes(post.as_bytes()).unwrap().0.population(), 8, "{post}");
+    }
+}

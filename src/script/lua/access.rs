@@ -10,6 +10,7 @@ use super::ledger::Ledger;
 use super::quota::{self, Quota};
 use super::script_folders::{RULES, ScriptFolders};
 use crate::format;
+use crate::format::find_rule;
 use crate::script::host::{Host, Message, Use};
 use crate::script::{Script, Trust};
 use crate::support::error::{Error, Result};
@@ -192,12 +193,21 @@ impl Access {
         }
         if let Some(rest) = within(path, &self.data) {
             let is_among_own_rules = || real_path(&self.folders.rules).is_some_and(|own| path.starts_with(own));
-            return (!rest.starts_with(RULES) || is_among_own_rules()) && !self.ledger.is_another_scripts(path);
+            // Golly's scripts keep their last answers in such files, and a copy of a script uses the same.
+            let is_shared = is_of_kind(path, &[&["ini"]]);
+            return (!rest.starts_with(RULES) || is_among_own_rules())
+                && (is_shared || !self.ledger.is_another_scripts(path));
         }
         let Some(rest) = self.home.as_ref().and_then(|home| within(path, home)) else { return false };
         let is_at_top = rest.components().count() == 1;
         let is_data = is_of_kind(path, &[PATTERNS, RESULTS]) || is_at_top && is_of_kind(path, &[RULE_FILES, SETTINGS]);
-        if exists(path) { is_data && self.ledger.is_own(path) } else { is_data || wanted == Use::Remove }
+        if exists(path) {
+            return is_data && self.ledger.is_own(path);
+        }
+        // It would change the rule of the user's patterns in that folder.
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let hides_a_rule = is_of_kind(path, &[RULE_FILES]) && find_rule(&name, None, &[]).is_ok();
+        (is_data && !hides_a_rule) || wanted == Use::Remove
     }
 
     fn prepare_change(&mut self, path: &Path, wanted: Use) -> Result<()> {

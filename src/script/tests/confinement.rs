@@ -64,6 +64,8 @@ fn beside_itself_a_script_reads_no_private_file_changes_none_and_plants_nothing(
         "io.open('gplus.lua', 'w')",
         "io.open('bin/ls', 'w')",
         "io.open('papers/WireWorld.rule', 'w')",
+        "io.open('WireWorld.rule', 'w')",
+        "io.open('HighLife.table', 'w')",
         "io.open('papers/hosts.json', 'w')",
         "g.store({0, 0}, 'papers/login.plist')",
         "io.open(g.getdir('rules') .. '../WireWorld.rule', 'w')",
