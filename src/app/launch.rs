@@ -121,6 +121,10 @@ impl Launch {
         let Some(tabs) = self.starts.iter().map(tab_of).collect::<Option<Vec<_>>>() else { return false };
         let is_shown = |&index: &usize| orphans.tabs[index].state.as_ref().is_some_and(|state| state.is_shown);
         let Some(&shown) = tabs.iter().find(|index| is_shown(index)).or(tabs.first()) else { return false };
+        // After a crash, the user is coming back to all of it.
+        if orphans.ended_abruptly() {
+            return true;
+        }
         for (index, tab) in orphans.tabs.iter_mut().enumerate() {
             if let Some(state) = &mut tab.state {
                 state.is_shown = index == shown;

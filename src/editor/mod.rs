@@ -232,10 +232,12 @@ impl Editor {
         let was_untouched = self.path().is_none() && !self.has_unsaved_changes();
         let before = self.pattern().clone();
         self.notices.extend(before.warning_of_walls(&rule).map(Notice::Warning));
-        let mut unconverted = self.contents.unconverted.take();
-        unconverted
-            .take_if(|earlier| earlier.generation != before.generation || earlier.rule.topology != rule.topology);
-        let restored = unconverted.take_if(|earlier| earlier.rule == rule);
+        let mut unconverted =
+            self.contents.unconverted.take().filter(|earlier| earlier.generation == before.generation);
+        if let Some(earlier) = &mut unconverted {
+            earlier.cells = earlier.cells.inside(before.rule.topology.extent());
+        }
+        let restored = unconverted.take_if(|earlier| earlier.rule.unbounded() == rule.unbounded());
         let cells = restored.as_ref().unwrap_or(&before).cells_for(&rule).inside(rule.topology.extent());
         self.commit(Pattern { cells, rule, ..before.clone() });
         let has_lost_states = restored.is_none() && rule.states() < before.rule.states() && !before.rule.has_history();

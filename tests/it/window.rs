@@ -209,8 +209,9 @@ fn a_window_that_has_slept_takes_every_press_and_a_restart_goes_on_from_there() 
     }
     let stepped = window.pattern();
     assert_eq!(stepped.generation().to_string(), "3");
-    window.send("key ctrl+q");
-    assert!(eventually("the window to close", || window.child.try_wait().unwrap()).success());
+    window.wait_for_sleep();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", window.child.id())]).status().unwrap();
+    assert_eq!(eventually("the window to close", || window.child.try_wait().unwrap()).code(), Some(130));
     assert_eq!(Window::open(home.path(), "glider").pattern(), stepped);
 }
 

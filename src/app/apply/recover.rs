@@ -1,6 +1,6 @@
 //! Takes up the tabs that an earlier start left behind.
 
-use bevy::prelude::{Commands, Entity, In, Query, Res, ResMut, Without};
+use bevy::prelude::{Commands, Entity, In, Query, Res, ResMut, Without, World};
 
 use super::new::SoupRecipe;
 use super::tabs::TabRow;
@@ -11,6 +11,7 @@ use crate::app::jobs::{JobKind, Jobs};
 use crate::app::playback::ScriptPlayback;
 use crate::app::storage::desk::{Desk, DeskFile, Orphan, Orphans, TabState};
 use crate::app::storage::recovery::Backup;
+use crate::app::storage::settings::Preferences;
 use crate::app::storage::slot::Slot;
 use crate::app::view::{Framing, View};
 use crate::editor::{Editor, Opening};
@@ -95,6 +96,15 @@ pub(super) fn set_out(
     let files: Vec<_> = tabs.iter().filter_map(|tab| tab.opening.file.clone()).collect();
     let was_shown = tabs.iter().position(|tab| tab.state.as_ref().is_some_and(|state| state.is_shown));
     let Some(shown) = was_shown.or(tabs.len().checked_sub(1)) else { return Ok(()) };
+    // What this start began with makes way, unless it has been worked on.
+    let makes_way = |(_, document): &(Entity, &Document)| {
+        let is_back = document.path().is_some_and(|path| files.iter().any(|file| file.is_at(path)));
+        document.is_untouched_scratch() || (is_back && !document.has_unsaved_changes())
+    };
+    let outdated: Vec<_> = present.iter().filter(makes_way).map(|(entity, _)| entity).collect();
+    for &entity in &outdated {
+        row.renumber(entity, u32::MAX);
+    }
     for (index, tab) in tabs.into_iter().enumerate() {
         let runs = runs_on && tab.state.as_ref().is_some_and(|state| state.is_running);
         let entity = add(tab, &mut row, &mut commands)?;
@@ -105,17 +115,15 @@ pub(super) fn set_out(
             }
         }
     }
-    // What this start began with makes way, unless it has been worked on.
-    for (entity, document) in &present {
-        let is_back = document.path().is_some_and(|path| files.iter().any(|file| file.is_at(path)));
-        if document.is_untouched_scratch() || (is_back && !document.has_unsaved_changes()) {
-            sender.send_to(entity, TabCommand::Remove);
-        }
+    for entity in outdated {
+        sender.send_to(entity, TabCommand::Remove);
     }
-    if let Some((slot, Desk { tools, panels, soup: (size, density, seed), .. })) = desk {
+    if let Some((slot, Desk { tools, panels, has_side_panel, soup: (size, density, seed), .. })) = desk {
         desk_file.adopt(slot);
         commands.insert_resource(tools);
         commands.insert_resource(panels);
+        commands
+            .queue(move |world: &mut World| world.resource_mut::<Preferences>().settings.side_panel = has_side_panel);
         commands.insert_resource(SoupRecipe(Soup { size, density, seed }));
     }
     Ok(())

@@ -1,6 +1,8 @@
 //! Finds out whether Bevy can run on this desktop, since left to itself it would panic.
 
+use bevy::app::{TerminalCtrlCHandlerPlugin, ctrlc};
 use bevy::prelude::*;
+use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 
 use super::{Family, System, build};
 use crate::support::error::Error;
@@ -32,8 +34,19 @@ pub(crate) fn with_window() -> Result<App, String> {
     let built = std::panic::catch_unwind(|| build(system));
     std::panic::set_hook(report_panic);
     let mut app = built.map_err(|panic| obstacle_in(panic.downcast_ref::<String>().map_or("", String::as_str)))?;
-    app.add_plugins(plugin_of_this_system);
+    app.add_plugins((plugin_of_this_system, end_on_ctrl_c));
     Ok(app)
+}
+
+/// The exit comes early in its frame, so that the work is written before the frame ends.
+fn end_on_ctrl_c(app: &mut App) {
+    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    // Without a handler, Ctrl+C ends the program as a crash would.
+    let _ = ctrlc::set_handler(move || {
+        TerminalCtrlCHandlerPlugin::gracefully_exit();
+        let _ = proxy.send_event(WinitUserEvent::WakeUp);
+    });
+    app.add_systems(PreUpdate, TerminalCtrlCHandlerPlugin::exit_on_flag);
 }
 
 fn obstacle_in(panic_message: &str) -> String {

@@ -51,6 +51,9 @@ pub(super) fn build(system: System) -> App {
     // Rendering a frame behind would make drawing lag, and leave an idle window one picture short.
     #[cfg(not(target_family = "wasm"))]
     let plugins = plugins.disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
+    // `desktop` has a handler that also wakes the window.
+    #[cfg(not(target_family = "wasm"))]
+    let plugins = plugins.disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
     let mut app = App::new();
     app.insert_resource(system);
     app.add_plugins((plugins, EguiPlugin::default(), gpu::plugin));

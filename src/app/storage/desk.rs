@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Folders;
 use super::recovery::{self, Backup, Stored};
-use super::settings::storable;
+use super::settings::{Preferences, storable};
 use super::slot::{KeptFile, Slot};
 use crate::app::apply::SoupRecipe;
 use crate::app::document::{Active, Document, Tabs};
@@ -22,6 +22,7 @@ use crate::app::view::{StoredView, View};
 use crate::editor::pace::Speed;
 use crate::editor::{Opening, Origin};
 use crate::engine::EngineKind;
+use crate::pattern::Pattern;
 use crate::start::Start;
 use crate::support::disk;
 use crate::support::error::{Error, Result};
@@ -41,6 +42,7 @@ pub(in crate::app) struct Desk {
     tabs: Vec<Tab>,
     pub tools: Tools,
     pub panels: Panels,
+    pub has_side_panel: bool,
     /// Size, density and seed.
     pub soup: ((u32, u32), f64, u64),
 }
@@ -77,6 +79,7 @@ pub(super) struct Furniture<'w, 's> {
     documents: Query<'w, 's, (&'static Document, &'static View, &'static Backup, Has<Active>)>,
     tools: Res<'w, Tools>,
     panels: Res<'w, Panels>,
+    preferences: Res<'w, Preferences>,
     recipe: Res<'w, SoupRecipe>,
 }
 
@@ -107,6 +110,7 @@ impl Furniture<'_, '_> {
             tabs: self.tabs.open.iter().filter_map(tab).collect(),
             tools: self.tools.clone(),
             panels,
+            has_side_panel: self.preferences.settings.side_panel,
             soup: (self.recipe.size, self.recipe.density, self.recipe.seed),
         }
     }
@@ -137,7 +141,14 @@ impl Orphan {
     }
 
     pub fn is_of(&self, start: &Start) -> bool {
-        start.soup.is_none() && self.stored().is_some_and(|stored| stored.is_of(start.path.as_deref(), &start.pattern))
+        let Some(stored) = self.stored() else {
+            // It comes back as its file, which an option may have made into something else.
+            let is_as_asked =
+                |path: &Path| Pattern::open(path).is_ok_and(|(pattern, _)| pattern.rule == start.pattern.rule);
+            return self.path == start.path.as_deref().and_then(storable)
+                && self.path.as_deref().is_some_and(is_as_asked);
+        };
+        start.soup.is_none() && stored.is_of(start.path.as_deref(), &start.pattern)
     }
 
     pub fn name(&self) -> String {

@@ -141,3 +141,28 @@ fn a_timed_paste_is_made_once_whichever_side_of_it_the_restart_falls() {
     });
     assert_eq!(populations, [11, 7, 7, 11]);
 }
+
+#[test]
+fn changes_that_were_not_saved_cost_the_desk_nothing_else() {
+    let home = Home::new();
+    let path = home.write("a.rle", GLIDER);
+    let mut bench = Bench::on_files(&{ home }, &[&path]);
+    bench.click_cell((6, 6));
+    open(&mut bench, "b.rle", BLINKER);
+    bench.press("ctrl+q");
+    bench.click("Don't save");
+    let home = bench.home.clone();
+    drop(bench);
+    let bench = Bench::on_files(&home, &[&path]);
+    assert_eq!((bench.titles(), bench.front().population()), (vec!["a.rle".into(), "b.rle".into()], 5));
+}
+
+#[test]
+fn a_recovery_on_the_same_pattern_keeps_the_tab_on_show_and_its_number() {
+    let mut bench = Bench::with(GLIDER);
+    bench.press("ctrl+t ctrl+t");
+    bench.click_cell((0, 0));
+    let mut bench = Bench::launch(&bench.crash(), vec![start_of(GLIDER.parse().unwrap())]);
+    bench.click("Recover");
+    assert!(bench.front().population() == 1 && bench.shows("Tab Untitled 1") && !bench.shows("Tab Untitled 4"));
+}

@@ -92,6 +92,16 @@ fn tabs_of_one_title_have_numbers_that_stay_with_them() {
 }
 
 #[test]
+fn tabs_that_have_no_room_are_in_a_list() {
+    let mut bench = two_files();
+    bench.resize(390, 844);
+    bench.press("ctrl+t ctrl+t ctrl+t ctrl+t ctrl+t ctrl+t");
+    bench.click("All tabs");
+    bench.click("a.rle");
+    assert_eq!(bench.document().title(), "a.rle");
+}
+
+#[test]
 fn a_rule_that_comes_with_a_pattern_leaves_the_tab_on_show_alone() {
     let mut bench = two_files();
     let rule = "@RULE Together\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n";

@@ -144,13 +144,17 @@ fn a_change_of_rule_stays_at_its_generation_and_passing_it_is_announced() {
 #[test]
 fn going_back_to_a_rule_brings_back_the_states_that_another_lacked() {
     let rule = |name: &str| Edit::SetRule(name.parse().unwrap());
-    for text in ["x = 5, y = 1, rule = WireWorld\nBA3C!", "x = 3, y = 1, rule = 345/2/4\nABC!"] {
+    for text in [
+        "x = 5, y = 1, rule = WireWorld\nBA3C!",
+        "x = 5, y = 1, rule = WireWorld:P9,9\nBA3C!",
+        "x = 3, y = 1, rule = 345/2/4\nABC!",
+    ] {
         let mut editor = editor_on(text);
         let start = editor.pattern().clone();
         editor.after([rule("Life"), rule("HighLife"), Edit::SetRule(start.rule)]);
         assert_eq!(*editor.pattern(), start);
-        editor.after([rule("Life"), dot((0, 5)), Edit::SetRule(start.rule)]);
-        assert_eq!(editor.pattern().state(0, 5), 1);
+        editor.after([rule("Life"), dot((0, 3)), Edit::SetRule(start.rule)]);
+        assert_eq!(editor.pattern().state(0, 3), 1);
     }
 }
 

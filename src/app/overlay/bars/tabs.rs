@@ -8,7 +8,7 @@ use crate::app::actions;
 use crate::app::command::{LeaveCommand, TabCommand};
 use crate::app::document::{Active, Document, Tabs};
 use crate::app::overlay::controls::Controls;
-use crate::app::overlay::widgets::{CONTROL_HEIGHT, named};
+use crate::app::overlay::widgets::{CONTROL_HEIGHT, icon_button, named, scrolling};
 use crate::support::text::printable_path;
 
 const WIDTHS: (f32, f32) = (88.0, 150.0);
@@ -23,18 +23,22 @@ pub(super) fn show(
 ) {
     ui.spacing_mut().item_spacing.x = GAP;
     let room = (ui.available_width() - CONTROL_HEIGHT - 2.0 * GAP).max(0.0);
+    let overflows = tabs.open.len() as f32 * (WIDTHS.0 + GAP) > room;
+    let room = if overflows { (room - CONTROL_HEIGHT - GAP).max(0.0) } else { room };
     let width = (room / tabs.open.len() as f32 - GAP).clamp(WIDTHS.0, WIDTHS.1);
     let row = egui::ScrollArea::horizontal()
         .max_width(room)
         .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
     let titles: Vec<_> = documents.iter_many(&tabs.open).map(|(_, document, _)| document.title()).collect();
+    let number_at = |position: usize| {
+        let has_namesake = titles.iter().filter(|&title| *title == titles[position]).count() > 1;
+        if has_namesake { format!(" {}", tabs.number_of(tabs.open[position])) } else { String::new() }
+    };
     ui.style_mut().always_scroll_the_only_direction = true;
     row.show(ui, |ui| {
         let first_edge = ui.cursor().left();
         for (position, (entity, document, is_shown)) in documents.iter_many(&tabs.open).enumerate() {
-            let has_namesake = titles.iter().filter(|&title| *title == titles[position]).count() > 1;
-            let number = has_namesake.then(|| tabs.number_of(entity));
-            let response = tab(ui, entity, document, number, is_shown, width, &mut controls);
+            let response = tab(ui, entity, document, &number_at(position), is_shown, width, &mut controls);
             if is_shown && *scrolled_to != Some((entity, room)) {
                 *scrolled_to = Some((entity, room));
                 response.scroll_to_me(None);
@@ -49,6 +53,23 @@ pub(super) fn show(
             }
         }
     });
+    if overflows {
+        let button = named(ui.add(icon_button(icons::CARET_DOWN, false)), "All tabs", None).on_hover_text("All tabs");
+        egui::Popup::menu(&button).show(|ui| {
+            ui.set_min_width(WIDTHS.1);
+            scrolling(ui.ctx().content_rect().height() - 120.0).show(ui, |ui| {
+                for (position, (entity, document, is_shown)) in documents.iter_many(&tabs.open).enumerate() {
+                    let mark = if document.needs_saving() { " *" } else { "" };
+                    if ui
+                        .selectable_label(is_shown, format!("{}{}{mark}", titles[position], number_at(position)))
+                        .clicked()
+                    {
+                        controls.sender.send_to(entity, TabCommand::Show);
+                    }
+                }
+            });
+        });
+    }
     controls.icon(ui, &actions::NEW_TAB, icons::PLUS);
 }
 
@@ -56,20 +77,21 @@ fn tab(
     ui: &mut Ui,
     entity: Entity,
     document: &Document,
-    number: Option<u32>,
+    number: &str,
     is_shown: bool,
     width: f32,
     controls: &mut Controls,
 ) -> Response {
     let name = document.title();
-    let number = number.map(|number| format!(" {number}")).unwrap_or_default();
     let title = format!("{name}{number}");
     let (_, rect) = ui.allocate_space(vec2(width, CONTROL_HEIGHT));
     let id = egui::Id::new(("tab", entity));
-    let response = named(ui.interact(rect, id, Sense::click_and_drag()), &format!("Tab {title}"), Some(is_shown));
+    // A finger that swipes the row means to scroll it.
+    let sense = if ui.input(|input| input.has_touch_screen()) { Sense::click() } else { Sense::click_and_drag() };
+    let response = named(ui.interact(rect, id, sense), &format!("Tab {title}"), Some(is_shown));
     let cross = Rect::from_center_size(rect.right_center() - vec2(13.0, 0.0), egui::Vec2::splat(18.0));
     let closer = named(ui.interact(cross, id.with("close"), Sense::click()), &format!("Close {title}"), None);
-    paint(ui, &response, &closer, [&name, &number], is_shown, document.needs_saving());
+    paint(ui, &response, &closer, [&name, number], is_shown, document.needs_saving());
 
     let closer = closer.on_hover_text(controls.tip(&actions::CLOSE_TAB, actions::CLOSE_TAB.name));
     if closer.clicked() || response.middle_clicked() {

@@ -162,7 +162,8 @@ fn card(ui: &mut Ui, entry: &Entry, width: f32, thumbnails: &mut Thumbnails, sen
     let is_pointed_at = response.contains_pointer() || response.has_focus() || stamp.has_focus();
     let outline = if is_pointed_at { egui::Stroke::new(1.5, visuals.hyperlink_color) } else { visuals.window_stroke };
     ui.painter().rect_stroke(frame, 3.0, outline, StrokeKind::Inside);
-    if is_pointed_at {
+    // A finger cannot point without pressing.
+    if is_pointed_at || ui.input(|input| input.has_touch_screen()) {
         let look = ui.style().interact(&stamp);
         ui.painter().rect_filled(corner, 4.0, look.bg_fill);
         ui.painter().text(
