@@ -1,4 +1,4 @@
 std = "lua54"
 read_globals = { "golly" }
--- Its job is to replace parts of the standard library.
-files["src/script/lua/sandbox.lua"] = { ignore = { "11[123]", "12[12]", "14[23]" } }
+-- Their job is to replace parts of the standard library.
+files["src/script/lua"] = { ignore = { "11[123]", "12[12]", "14[23]" } }
