@@ -2,17 +2,22 @@
 //!
 //! A thread takes unused numbers in groups, writes an item under one of them, and only then puts the number in the
 //! index, where other threads can find it. The item then stays as it is until the arena is borrowed mutably.
+//!
+//! Only right answers depend on that order, not memory safety: the items are atomic words. To read a number that no item
+//! has gives zeroes, a freed item or a part of a new one, and to read past the end panics.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bytemuck::Zeroable;
+use bytemuck::Pod;
+use fearless_simd::Level;
 
 use super::index::{self, Index, Probe};
 use super::marks::{GROUP, Marks};
 use super::parallel::{for_all_chunks, for_each_chunk};
-use super::shared::{Access, Padded, SharedSlab};
+use super::shared::{Access, Padded};
 use crate::engine::pool::Pool;
+use crate::engine::slab::atomic::{AtomicSlab, Words};
 use crate::engine::{Control, OutOfMemory};
 use crate::support::error::Result;
 
@@ -20,9 +25,23 @@ use crate::support::error::Result;
 const LARGEST_DOUBLING: usize = 1 << 23;
 const DISPLACED_ITEMS_PER_CHUNK: usize = 2048;
 
-/// What an item is made of, one or more times.
-pub(in crate::engine) trait Hashed: Zeroable + Send + Sync {
-    fn hash(parts: &[Self]) -> u64;
+/// What an item is made of, one or more times. Its size is a multiple of 16 bytes.
+pub(in crate::engine) trait Piece: Pod + Send + Sync {
+    /// The words that hold one in an arena.
+    type Slot: Words;
+
+    fn load(level: Level, slot: &Self::Slot) -> Self;
+
+    fn store(&self, level: Level, slot: &Self::Slot);
+
+    fn hash(pieces: impl Iterator<Item = Self>) -> u64;
+
+    /// Compares without a jump.
+    #[inline(always)]
+    fn differs_from(&self, other: &Self) -> bool {
+        let [some, others] = [self, other].map(|piece| bytemuck::bytes_of(piece).as_chunks::<16>().0);
+        some.iter().zip(others).fold(0, |any, (a, b)| any | u128::from_ne_bytes(*a) ^ u128::from_ne_bytes(*b)) != 0
+    }
 }
 
 /// Numbers of one arena that one thread alone holds, and that no item has yet.
@@ -44,8 +63,8 @@ struct Cursor {
 }
 
 /// Item 0 is all zeroes and is never looked up.
-pub(super) struct Arena<T> {
-    pub items: SharedSlab<T>,
+pub(super) struct Arena<T: Piece> {
+    pub slots: AtomicSlab<T::Slot>,
     /// How many `T`s make an item.
     width: usize,
     pub index: Index,
@@ -56,11 +75,11 @@ pub(super) struct Arena<T> {
     cursor: Padded<Cursor>,
 }
 
-impl<T: Hashed> Arena<T> {
+impl<T: Piece> Arena<T> {
     /// The capacity is a multiple of `GROUP`.
     pub fn new(capacity: usize, width: usize) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            items: SharedSlab::zeroed(capacity * width)?,
+            slots: AtomicSlab::zeroed(capacity * width)?,
             width,
             index: Index::new(capacity)?,
             is_indexed: true,
@@ -79,7 +98,7 @@ impl<T: Hashed> Arena<T> {
 
     /// An item, its marks, and its share of the index.
     pub fn bytes_per_item(&self) -> usize {
-        self.width * size_of::<T>() + 1 + index::BYTES_PER_ITEM
+        self.width * size_of::<T::Slot>() + 1 + index::BYTES_PER_ITEM
     }
 
     pub fn bytes(&self) -> usize {
@@ -91,17 +110,11 @@ impl<T: Hashed> Arena<T> {
     }
 
     pub fn bytes_to_move(&self) -> usize {
-        self.items.bytes_to_move().max(self.index.bytes_to_move())
+        self.slots.bytes_to_move().max(self.index.bytes_to_move())
     }
 
     pub fn is_indexed(&self) -> bool {
         self.is_indexed
-    }
-
-    #[inline(always)]
-    pub fn item(&self, item: u32) -> &[T] {
-        let first = item as usize * self.width;
-        self.items.slice(first..first + self.width)
     }
 
     /// Sees to it that so many items can be added. Says whether there was room.
@@ -128,24 +141,30 @@ impl<T: Hashed> Arena<T> {
 
     /// The number of an item, which is added under a reserved number if it is new.
     #[inline(always)]
-    pub fn intern<Parts: Iterator<Item = T>>(
-        &self,
-        probe: Probe,
-        reserve: &mut Reserve,
-        access: Access,
-        is_wanted: impl Fn(u32) -> bool,
-        parts: impl Fn() -> Parts,
-    ) -> u32 {
+    pub fn intern(&self, level: Level, probe: Probe, reserve: &mut Reserve, access: Access, pieces: &[T]) -> u32 {
+        debug_assert_eq!(pieces.len(), self.width);
         let unused = *reserve.0.last().expect("room was reserved");
-        let write_new = || {
-            for (offset, part) in parts().take(self.width).enumerate() {
-                // SAFETY: only this thread holds the number. Items are read only by numbers that came from the index,
-                // and this one has not been in it since the last mutable borrow.
-                unsafe { self.items.write(unused as usize * self.width + offset, part) };
-            }
-            unused
-        };
-        let item = self.index.searcher().find_or_add(probe, access, is_wanted, write_new);
+        let slots = &*self.slots;
+        let item = self.index.searcher().find_or_add(
+            probe,
+            access,
+            #[inline(always)]
+            |item| {
+                for (offset, piece) in pieces.iter().enumerate() {
+                    if piece.differs_from(&T::load(level, &slots[item as usize * pieces.len() + offset])) {
+                        return false;
+                    }
+                }
+                true
+            },
+            #[inline(always)]
+            || {
+                for (offset, piece) in pieces.iter().enumerate() {
+                    piece.store(level, &slots[unused as usize * pieces.len() + offset]);
+                }
+                unused
+            },
+        );
         if item == unused {
             reserve.0.pop();
         }
@@ -161,7 +180,7 @@ impl<T: Hashed> Arena<T> {
             reserve.0.drain(..).for_each(|unused| self.kept.remove(unused));
         }
         self.close();
-        self.items.grow(capacity * self.width)?;
+        self.slots.grow(capacity * self.width)?;
         if can_double {
             let displaced = self.index.double(helpers)?;
             for_all_chunks(0..displaced.len(), DISPLACED_ITEMS_PER_CHUNK, helpers, |places, access| {
@@ -219,10 +238,13 @@ impl<T: Hashed> Arena<T> {
     /// For up to `GROUP` items, whose waits for memory overlap.
     fn add_to_index(&self, items: impl Iterator<Item = u32>, access: Access) {
         let index = self.index.searcher();
+        let slots = &*self.slots;
         let mut listed = [(Probe::default(), 0); GROUP];
         let mut count = 0;
         for item in items {
-            let probe = index.probe(T::hash(self.item(item)));
+            let first = item as usize * self.width;
+            let pieces = (first..first + self.width).map(|place| T::load(Level::baseline(), &slots[place]));
+            let probe = index.probe(T::hash(pieces));
             index.prefetch(probe);
             listed[count] = (probe, item);
             count += 1;

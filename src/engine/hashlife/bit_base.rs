@@ -4,24 +4,54 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{Level, Simd, SimdBase};
 
-use super::arena::Hashed;
+use super::arena::Piece;
 use super::base::BaseCase;
 use super::store::{GOLDEN, Halt, Id, LeafPart, PI, Store, Writer, fold};
 use crate::engine::kernel::{
     Kernel, Lanes, MOST_LANES, Stride, Window, Workspace, dispatch, is_worth_stacking, transposed,
 };
+use crate::engine::slab::atomic::{AtomicU32, load_four, store_four};
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Rows};
 
 const MIDDLE: Range<usize> = BitBase::GENERATIONS..BitBase::GENERATIONS + LEAF_SIDE;
 
-impl Hashed for Rows {
+impl Piece for Rows {
+    type Slot = [AtomicU32; LEAF_SIDE];
+
     #[inline(always)]
-    fn hash(planes: &[Self]) -> u64 {
+    fn load(level: Level, slot: &Self::Slot) -> Self {
+        bytemuck::cast([
+            load_four::<0, _>(level, slot),
+            load_four::<4, _>(level, slot),
+            load_four::<8, _>(level, slot),
+            load_four::<12, _>(level, slot),
+            load_four::<16, _>(level, slot),
+            load_four::<20, _>(level, slot),
+            load_four::<24, _>(level, slot),
+            load_four::<28, _>(level, slot),
+        ])
+    }
+
+    #[inline(always)]
+    fn store(&self, level: Level, slot: &Self::Slot) {
+        let fours = self.as_chunks().0;
+        store_four::<0, _>(level, slot, fours[0]);
+        store_four::<4, _>(level, slot, fours[1]);
+        store_four::<8, _>(level, slot, fours[2]);
+        store_four::<12, _>(level, slot, fours[3]);
+        store_four::<16, _>(level, slot, fours[4]);
+        store_four::<20, _>(level, slot, fours[5]);
+        store_four::<24, _>(level, slot, fours[6]);
+        store_four::<28, _>(level, slot, fours[7]);
+    }
+
+    #[inline(always)]
+    fn hash(planes: impl Iterator<Item = Self>) -> u64 {
         let mut hash = 0u64;
         for rows in planes {
-            let pairs: [[u64; 2]; 8] = bytemuck::cast(*rows);
+            let pairs: [[u64; 2]; 8] = bytemuck::cast(rows);
             for (index, [upper, lower]) in (1..).zip(pairs) {
                 let key = GOLDEN.wrapping_mul(index);
                 hash = hash.wrapping_add(fold(upper ^ key, lower ^ key.rotate_left(29) ^ PI));
@@ -73,7 +103,7 @@ impl BaseCase for BitBase {
         self.middles.clear();
         dispatch!(self.kernel.level, simd => {
             self.advance_all(simd, store, squares, generations);
-            store.add_leaves(writer, &self.middles, middles);
+            store.add_leaves(simd.level(), writer, &self.middles, middles);
         })
     }
 
@@ -82,7 +112,7 @@ impl BaseCase for BitBase {
     }
 
     fn export(store: &Store<Rows>, node: Id, plane: usize) -> Rows {
-        store.leaf(node)[plane]
+        store.leaf(Level::baseline(), node, plane)
     }
 }
 
@@ -95,7 +125,7 @@ impl BitBase {
                 continue;
             }
             for &leaves in group {
-                self.advance_alone(store, leaves, generations);
+                self.advance_alone(simd.level(), store, leaves, generations);
             }
         }
     }
@@ -113,7 +143,7 @@ impl BitBase {
         let mut occupied = 0;
         for plane in 0..planes {
             for (lane, window) in self.windows[..V::LEN].iter_mut().enumerate() {
-                fill(window, store, group[lane.min(group.len() - 1)], plane);
+                fill(simd.level(), window, store, group[lane.min(group.len() - 1)], plane);
             }
             occupied |= self.workspace.stack(
                 simd,
@@ -140,9 +170,9 @@ impl BitBase {
     }
 
     #[inline(always)]
-    fn advance_alone(&mut self, store: &Store<Rows>, leaves: [Id; 4], generations: usize) {
+    fn advance_alone(&mut self, level: Level, store: &Store<Rows>, leaves: [Id; 4], generations: usize) {
         for (plane, window) in self.workspace.window[..store.parts].iter_mut().enumerate() {
-            fill(window, store, leaves, plane);
+            fill(level, window, store, leaves, plane);
         }
         if generations > 0 {
             let rows = MIDDLE.start - generations..MIDDLE.end + generations;
@@ -156,10 +186,10 @@ impl BitBase {
 
 /// Plain loops, which the compiler vectorises for the caller's level.
 #[inline(always)]
-fn fill(window: &mut Window, store: &Store<Rows>, leaves: [Id; 4], plane: usize) {
+fn fill(level: Level, window: &mut Window, store: &Store<Rows>, leaves: [Id; 4], plane: usize) {
     for half in 0..2 {
-        let west = store.leaf(leaves[2 * half])[plane];
-        let east = store.leaf(leaves[2 * half + 1])[plane];
+        let west = store.leaf(level, leaves[2 * half], plane);
+        let east = store.leaf(level, leaves[2 * half + 1], plane);
         for y in 0..LEAF_SIDE {
             window.0[half * LEAF_SIDE + y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
         }

@@ -4,19 +4,34 @@
 use std::array;
 use std::sync::Arc;
 
-use super::arena::Hashed;
+use fearless_simd::Level;
+
+use super::arena::Piece;
 use super::base::BaseCase;
 use super::store::{EMPTY, Halt, Id, LeafPart, Store, Writer, hash_of};
 use crate::engine::kernel::{Answers, Kernel, bits_to_bytes, bytes_to_bits, with_answers};
+use crate::engine::slab::atomic::{AtomicU32, load_four, store_four};
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE, Rows};
 
 /// Four rows, each with its westmost cell in the lowest byte.
 type Leaf = [u32; 4];
 
-impl Hashed for Leaf {
+impl Piece for Leaf {
+    type Slot = [AtomicU32; 4];
+
     #[inline(always)]
-    fn hash(parts: &[Self]) -> u64 {
-        hash_of(parts[0])
+    fn load(level: Level, slot: &Self::Slot) -> Self {
+        load_four::<0, _>(level, slot)
+    }
+
+    #[inline(always)]
+    fn store(&self, level: Level, slot: &Self::Slot) {
+        store_four::<0, _>(level, slot, *self);
+    }
+
+    #[inline(always)]
+    fn hash(mut pieces: impl Iterator<Item = Self>) -> u64 {
+        pieces.next().map_or(0, hash_of)
     }
 }
 
@@ -36,7 +51,7 @@ pub(in crate::engine) struct ByteBase {
 /// The rows of an 8 × 8 square.
 #[inline(always)]
 fn rows_of(store: &Store<Leaf>, leaves: [Id; 4]) -> [u64; 8] {
-    let [nw, ne, sw, se] = leaves.map(|leaf| store.leaf(leaf)[0]);
+    let [nw, ne, sw, se] = leaves.map(|leaf| store.leaf(Level::baseline(), leaf, 0));
     let joined = |west: u32, east: u32| u64::from(west) | u64::from(east) << 32;
     array::from_fn(|y| if y < 4 { joined(nw[y], ne[y]) } else { joined(sw[y - 4], se[y - 4]) })
 }
@@ -136,7 +151,7 @@ impl BaseCase for ByteBase {
         with_answers!(self.kernel.lookup(), answers => {
             self.middles.extend(squares.map(|rows| middle_of(answers, rows, generations)));
         });
-        store.add_leaves(writer, &self.middles, middles);
+        store.add_leaves(Level::baseline(), writer, &self.middles, middles);
     }
 
     fn import(store: &Store<Leaf>, writer: &mut Writer, planes: &[Rows]) -> Result<Id, Halt> {

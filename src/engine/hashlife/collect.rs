@@ -1,6 +1,6 @@
 //! Makes room in a forest: by growing while the cap allows, and then by collecting garbage.
 
-use super::arena::{Arena, Hashed, Reserve};
+use super::arena::{Arena, Piece, Reserve};
 use super::base::BaseCase;
 use super::forest::Forest;
 use super::marks::{GROUP, Marks};
@@ -14,7 +14,7 @@ use crate::support::error::{Error, Result};
 const MARKING_BATCH: usize = 64;
 
 /// Grows an arena, leaving at least half of the spare memory to the rest. Says whether that was possible.
-fn grow_within<T: Hashed>(
+fn grow_within<T: Piece>(
     arena: &mut Arena<T>,
     reserve: &mut Reserve,
     spare_bytes: usize,

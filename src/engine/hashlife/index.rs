@@ -2,22 +2,20 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use bytemuck::Zeroable;
-
 use super::parallel::for_all_chunks;
-use super::shared::{Access, SharedSlab};
+use super::shared::Access;
 use crate::engine::OutOfMemory;
 use crate::engine::pool::Pool;
+use crate::engine::slab::atomic::{AtomicSlab, AtomicU32};
 use crate::engine::slab::prefetch;
 
 const BUCKET_LEN: usize = 4;
 /// The index is at most half full, so few buckets overflow into the next.
 const ITEMS_PER_BUCKET: usize = BUCKET_LEN / 2;
-pub(super) const BYTES_PER_ITEM: usize = size_of::<Bucket>() / ITEMS_PER_BUCKET;
+pub(super) const BYTES_PER_ITEM: usize = size_of::<[u32; BUCKET_LEN]>() / ITEMS_PER_BUCKET;
 
 /// Fewer are dealt sooner than other threads wake.
 const FEWEST_SHARED_BUCKETS: usize = 1 << 13;
@@ -27,22 +25,18 @@ const DISPLACED: u32 = 1 << 31;
 
 /// Entries, which fill from the first and then never change. Each is zero, or else an item's number in as many
 /// bits as that needs, under a tag. The tag is the bits of the item's hash that follow those which chose the bucket.
-#[repr(align(16))]
-struct Bucket([AtomicU32; BUCKET_LEN]);
-
-// SAFETY: an atomic integer may be zero.
-unsafe impl Zeroable for Bucket {}
+type Bucket = [AtomicU32; BUCKET_LEN];
 
 /// Finds the items of an arena by their hashes.
 pub(super) struct Index {
-    buckets: SharedSlab<Bucket>,
+    buckets: AtomicSlab<Bucket>,
     /// The bits of an entry that hold the item's number.
     number_bits: u32,
 }
 
 impl Index {
     pub fn new(capacity: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { buckets: SharedSlab::zeroed(capacity / ITEMS_PER_BUCKET)?, number_bits: number_bits(capacity) })
+        Ok(Self { buckets: AtomicSlab::zeroed(capacity / ITEMS_PER_BUCKET)?, number_bits: number_bits(capacity) })
     }
 
     /// Leaves the entries where they were, which is no longer where searches look for them.
@@ -74,12 +68,12 @@ impl Index {
 
     /// Deals each of some buckets into the two at twice its place, and gives the displaced items.
     fn deal(&self, dealt: Range<usize>, number_bits: u32) -> Vec<u32> {
-        let buckets = self.buckets.slice(0..self.buckets.len());
+        let buckets = &*self.buckets;
         let mut displaced = Vec::new();
         for bucket in dealt.rev() {
-            let entries = buckets[bucket].0.each_ref().map(|slot| slot.load(Relaxed));
+            let entries = buckets[bucket].each_ref().map(|slot| slot.load(Relaxed));
             let halves = &buckets[2 * bucket..][..2];
-            halves.iter().flat_map(|half| &half.0).for_each(|slot| slot.store(0, Relaxed));
+            halves.iter().flatten().for_each(|slot| slot.store(0, Relaxed));
             let mut filled = [0; 2];
             for entry in entries {
                 if entry & DISPLACED != 0 {
@@ -89,7 +83,7 @@ impl Index {
                 // Empty slots come last, so to deal them too is harmless and spares a jump.
                 let half = (entry >> 30) as usize;
                 let tag = ((entry & !number_bits) << 1) & !DISPLACED;
-                halves[half].0[filled[half]].store(tag | (entry & number_bits), Relaxed);
+                halves[half][filled[half]].store(tag | (entry & number_bits), Relaxed);
                 filled[half] += 1;
             }
         }
@@ -105,14 +99,14 @@ impl Index {
     }
 
     pub fn clear(&self, buckets: Range<usize>) {
-        for entry in self.buckets.slice(buckets).iter().flat_map(|bucket| &bucket.0) {
+        for entry in self.buckets[buckets].as_flattened() {
             entry.store(0, Relaxed);
         }
     }
 
     #[inline(always)]
     pub fn searcher(&self) -> Searcher<'_> {
-        Searcher { buckets: self.buckets.slice(0..self.buckets.len()), number_bits: self.number_bits }
+        Searcher { buckets: &self.buckets, number_bits: self.number_bits }
     }
 }
 
@@ -150,7 +144,7 @@ impl Searcher<'_> {
     /// The item that is most likely wanted, or else 0. It takes no jump, since the answers follow no pattern.
     #[inline(always)]
     pub fn guess(self, probe: Probe) -> u32 {
-        let entries = &self.buckets[probe.home as usize].0;
+        let entries = &self.buckets[probe.home as usize];
         // Only an entry with this tag is left as small as a number.
         let untagged = |slot: usize| entries[slot].load(Acquire) ^ probe.tag;
         let lesser = |a: u32, b: u32| select_unpredictable(a < b, a, b);
@@ -171,7 +165,7 @@ impl Searcher<'_> {
         let mut bucket = probe.home as usize;
         let mut tag = probe.tag;
         loop {
-            for slot in &self.buckets[bucket].0 {
+            for slot in &self.buckets[bucket] {
                 let mut entry = slot.load(Acquire);
                 if entry == 0 {
                     let item = write_new();
@@ -196,7 +190,7 @@ impl Searcher<'_> {
         let mut bucket = probe.home as usize;
         let mut tag = probe.tag;
         loop {
-            let slots = &self.buckets[bucket].0;
+            let slots = &self.buckets[bucket];
             let filled = slots.iter().map(|slot| usize::from(slot.load(Relaxed) != 0)).sum::<usize>();
             match slots.get(filled) {
                 Some(slot) if access.replace(slot, 0, tag | item).is_ok() => return,

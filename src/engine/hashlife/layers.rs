@@ -10,7 +10,7 @@ use super::base::BaseCase;
 use super::descent::{Common, Descent, Start};
 use super::nodes::Nodes;
 use super::step::Reach;
-use super::store::{EMPTY, Halt, Id, NOT_A_NODE, Store, is_node};
+use super::store::{EMPTY, Halt, Id, LeafPart, NOT_A_NODE, Store, is_node};
 use super::trail::{Goal, Sequel};
 
 /// The cells of a square are those of both nodes, which share none. Which node a cell is in affects only the speed.
@@ -58,7 +58,7 @@ pub(in crate::engine) enum Route {
 }
 
 /// One thread's means of finding futures without computing them.
-pub(in crate::engine) trait Shortcuts<P>: Send + Sync {
+pub(in crate::engine) trait Shortcuts<P: LeafPart>: Send + Sync {
     /// One for another thread.
     fn fork(&self) -> Box<dyn Shortcuts<P>>;
 

@@ -1,5 +1,7 @@
 //! The store as `Shortcuts` see it, on whichever thread they run.
 
+use fearless_simd::Level;
+
 use super::layers::Layers;
 use super::store::{Halt, Id, LeafPart, NOT_A_NODE, Store, Writer, is_node};
 
@@ -7,7 +9,7 @@ use super::store::{Halt, Id, LeafPart, NOT_A_NODE, Store, Writer, is_node};
 const SPARE_BITS: u32 = NOT_A_NODE.trailing_zeros();
 
 /// One thread's access to the nodes.
-pub(in crate::engine) struct Nodes<'a, P> {
+pub(in crate::engine) struct Nodes<'a, P: LeafPart> {
     store: &'a Store<P>,
     writer: &'a mut Writer,
 }
@@ -22,9 +24,10 @@ impl<'a, P: LeafPart> Nodes<'a, P> {
         self.store.quarters(node)
     }
 
+    /// The first part of a leaf.
     #[inline(always)]
-    pub fn leaf(&self, node: Id) -> &'a [P] {
-        self.store.leaf(node)
+    pub fn leaf(&self, node: Id) -> P {
+        self.store.leaf(Level::baseline(), node, 0)
     }
 
     #[inline(always)]

@@ -1,15 +1,15 @@
 //! The nodes, each stored once.
 
-use std::mem::offset_of;
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::Level;
 
-use super::arena::{Arena, Hashed, Reserve};
+use super::arena::{Arena, Piece, Reserve};
 use super::index::Probe;
-use super::shared::{Access, prefetch_all};
+use super::shared::Access;
 use crate::engine::OutOfMemory;
+use crate::engine::slab::atomic::{AtomicU32, load_four, store_four};
 use crate::engine::slab::prefetch;
 
 /// A node. Leaves have the top bit set, so no two levels ever have the same four quarters.
@@ -38,34 +38,49 @@ pub(super) fn is_node(word: u32) -> bool {
 /// | A pair of layers (`layers`) | The first two | |
 /// | The key of a near future (`step`) | The first | The last is `NOT_A_NODE` itself |
 /// | A key of the shortcuts' own (`nodes`) | The first | The last is not |
-#[repr(C)]
-pub(super) struct Branch {
-    /// North-west, north-east, south-west, south-east.
-    quarters: [Id; 4],
-    /// The middle of the square after as many generations as a quarter of its side, or what a key stands for.
-    /// Or `UNKNOWN`, or `CLAIMED`.
-    future: AtomicU32,
-}
+///
+/// The quarters are north-west, north-east, south-west and south-east.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Branch([Id; 4]);
+
+/// A branch's quarters, and then its future.
+type BranchSlot = [AtomicU32; 5];
+
+/// The word that holds the middle of the square after as many generations as a quarter of its side, or what a key
+/// stands for. Or `UNKNOWN`, or `CLAIMED`.
+const FUTURE: usize = 4;
 
 #[inline(always)]
-fn prefetch_branch(branch: *const Branch) {
+fn prefetch_branch(slots: &[BranchSlot], node: Id) {
     // A branch may lie across two cache lines.
-    prefetch(branch);
-    prefetch(branch.wrapping_byte_add(offset_of!(Branch, future)));
+    let slot = slots.as_ptr().wrapping_add(node as usize);
+    prefetch(slot);
+    prefetch(slot.cast::<AtomicU32>().wrapping_add(FUTURE));
 }
 
-// SAFETY: integers, atomic or not, may be zero.
-unsafe impl Zeroable for Branch {}
+impl Piece for Branch {
+    type Slot = BranchSlot;
 
-impl Hashed for Branch {
     #[inline(always)]
-    fn hash(parts: &[Self]) -> u64 {
-        hash_of(parts[0].quarters)
+    fn load(level: Level, slot: &BranchSlot) -> Self {
+        Self(load_four::<0, _>(level, slot))
+    }
+
+    #[inline(always)]
+    fn store(&self, level: Level, slot: &BranchSlot) {
+        store_four::<0, _>(level, slot, self.0);
+        slot[FUTURE].store(UNKNOWN, Relaxed);
+    }
+
+    #[inline(always)]
+    fn hash(mut pieces: impl Iterator<Item = Self>) -> u64 {
+        pieces.next().map_or(0, |branch| hash_of(branch.0))
     }
 }
 
 /// What a leaf is made of, one or more times.
-pub(in crate::engine) trait LeafPart: Hashed + Pod + Eq {
+pub(in crate::engine) trait LeafPart: Piece {
     fn is_blank(&self) -> bool;
 }
 
@@ -121,7 +136,7 @@ impl Writer {
 }
 
 /// The nodes. Any number of threads can read them and add to them, each with a `Writer` of its own.
-pub(in crate::engine) struct Store<P> {
+pub(in crate::engine) struct Store<P: LeafPart> {
     pub(super) branches: Arena<Branch>,
     pub(super) leaves: Arena<P>,
     /// How many make a leaf.
@@ -144,15 +159,11 @@ pub(super) fn hash_of(quarters: [Id; 4]) -> u64 {
     fold(upper ^ GOLDEN, lower ^ PI).wrapping_mul(GOLDEN)
 }
 
-/// Compares without a jump.
-#[inline(always)]
-fn differ(some: [Id; 4], others: [Id; 4]) -> bool {
-    bytemuck::cast::<_, u128>(some) != bytemuck::cast::<_, u128>(others)
-}
-
 impl<P: LeafPart> Store<P> {
     pub fn new(parts: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { branches: Arena::new(4096, 1)?, leaves: Arena::new(512, parts)?, parts })
+        // The model checker makes a new store for each order of events.
+        let (branches, leaves) = if cfg!(loom) { (128, 128) } else { (4096, 512) };
+        Ok(Self { branches: Arena::new(branches, 1)?, leaves: Arena::new(leaves, parts)?, parts })
     }
 
     pub fn bytes(&self) -> usize {
@@ -160,57 +171,63 @@ impl<P: LeafPart> Store<P> {
     }
 
     #[inline(always)]
-    fn branch(&self, node: Id) -> &Branch {
-        self.branches.items.get(node as usize)
+    fn branch(&self, node: Id) -> &BranchSlot {
+        &self.branches.slots[node as usize]
     }
 
     #[inline(always)]
     pub fn quarters(&self, node: Id) -> [Id; 4] {
-        self.branch(node).quarters
+        Branch::load(Level::baseline(), self.branch(node)).0
     }
 
     #[inline(always)]
     pub fn future(&self, node: Id) -> Id {
-        self.branch(node).future.load(Acquire)
+        self.branch(node)[FUTURE].load(Acquire)
     }
 
     /// `future`, for a loop.
     #[inline(always)]
     pub fn futures(&self) -> impl Fn(Id) -> Id {
-        let branches = self.branches.items.view();
-        move |node| branches.get(node as usize).future.load(Acquire)
+        let branches = &*self.branches.slots;
+        move |node| branches[node as usize][FUTURE].load(Acquire)
     }
 
     #[inline(always)]
     pub fn set_future(&self, node: Id, future: Id) {
-        self.branch(node).future.store(future, Release);
+        self.branch(node)[FUTURE].store(future, Release);
     }
 
     /// Says whether the future was unknown, and is now this thread's to work out.
     #[inline(always)]
     pub fn claim(&self, node: Id) -> bool {
-        let future = &self.branch(node).future;
+        let future = &self.branch(node)[FUTURE];
         future.load(Relaxed) == UNKNOWN && future.compare_exchange(UNKNOWN, CLAIMED, Relaxed, Relaxed).is_ok()
     }
 
     /// Takes back a claim, if there is one.
     pub fn release(&self, node: Id) {
-        let _ = self.branch(node).future.compare_exchange(CLAIMED, UNKNOWN, Relaxed, Relaxed);
+        let _ = self.branch(node)[FUTURE].compare_exchange(CLAIMED, UNKNOWN, Relaxed, Relaxed);
     }
 
+    /// One part of a leaf, for code that is compiled for this level.
     #[inline(always)]
-    pub fn leaf(&self, node: Id) -> &[P] {
-        self.leaves.item(node & !LEAF_BIT)
+    pub fn leaf(&self, level: Level, node: Id, part: usize) -> P {
+        P::load(level, &self.leaves.slots[(node & !LEAF_BIT) as usize * self.parts + part])
     }
 
     #[inline(always)]
     pub fn prefetch_branch(&self, node: Id) {
-        prefetch_branch(self.branches.items.view().address(node as usize));
+        prefetch_branch(&self.branches.slots, node);
     }
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, node: Id) {
-        self.leaf(node).iter().for_each(prefetch_all);
+        let first = self.leaves.slots.as_ptr().wrapping_add((node & !LEAF_BIT) as usize * self.parts);
+        for part in 0..self.parts {
+            for line in 0..size_of::<P>().div_ceil(64) {
+                prefetch(first.wrapping_add(part).wrapping_byte_add(64 * line));
+            }
+        }
     }
 
     /// Sees to it that a writer can add so many nodes.
@@ -247,7 +264,7 @@ impl<P: LeafPart> Store<P> {
         let nodes = &mut nodes[..squares.len()];
         let searches = &mut writer.searches[..squares.len()];
         let index = self.branches.index.searcher();
-        let branches = self.branches.items.view();
+        let branches = &*self.branches.slots;
 
         // Nearly a third of all squares are empty.
         let mut occupied = 0;
@@ -255,19 +272,19 @@ impl<P: LeafPart> Store<P> {
             let probe = index.probe(hash_of(quarters));
             index.prefetch(probe);
             searches[occupied] = Search { probe, position };
-            occupied += usize::from(differ(quarters, [EMPTY; 4]));
+            occupied += usize::from(Branch(quarters).differs_from(&Branch([EMPTY; 4])));
         }
         for search in &searches[..occupied] {
             let guess = index.guess(search.probe);
-            prefetch_branch(branches.address(guess as usize));
+            prefetch_branch(branches, guess);
             nodes[search.position] = guess;
         }
         let mut wrong = 0;
         for place in 0..occupied {
             let search = searches[place];
-            let guessed = branches.get(nodes[search.position] as usize);
+            let guessed = Branch::load(Level::baseline(), &branches[nodes[search.position] as usize]);
             searches[wrong] = search;
-            wrong += usize::from(differ(guessed.quarters, squares[search.position]));
+            wrong += usize::from(guessed.differs_from(&Branch(squares[search.position])));
         }
         for &Search { probe, position } in &searches[..wrong] {
             nodes[position] = self.intern_branch(&mut writer.branches, writer.access, squares[position], probe);
@@ -276,25 +293,23 @@ impl<P: LeafPart> Store<P> {
 
     #[inline(always)]
     fn intern_branch(&self, reserve: &mut Reserve, access: Access, quarters: [Id; 4], probe: Probe) -> Id {
-        let is_wanted = |node| self.quarters(node) == quarters;
-        let branch = || std::iter::once(Branch { quarters, future: UNKNOWN.into() });
-        self.branches.intern(probe, reserve, access, is_wanted, branch)
+        self.branches.intern(Level::baseline(), probe, reserve, access, &[Branch(quarters)])
     }
 
     #[inline(always)]
     pub fn add_leaf(&self, writer: &mut Writer, parts: &[P]) -> Result<Id, Halt> {
         self.reserve(writer, 0, 1)?;
-        let probe = self.leaves.index.searcher().probe(P::hash(parts));
-        Ok(self.intern_leaf(writer, parts, probe))
+        let probe = self.leaves.index.searcher().probe(P::hash(parts.iter().copied()));
+        Ok(self.intern_leaf(Level::baseline(), writer, parts, probe))
     }
 
     /// Like `join_all`, given the parts of one leaf after another.
     #[inline(always)]
-    pub fn add_leaves(&self, writer: &mut Writer, parts: &[P], leaves: &mut Vec<Id>) {
+    pub fn add_leaves(&self, level: Level, writer: &mut Writer, parts: &[P], leaves: &mut Vec<Id>) {
         let index = self.leaves.index.searcher();
         writer.probes.clear();
         for parts in parts.chunks(self.parts) {
-            let probe = index.probe(P::hash(parts));
+            let probe = index.probe(P::hash(parts.iter().copied()));
             index.prefetch(probe);
             writer.probes.push(probe);
         }
@@ -304,16 +319,15 @@ impl<P: LeafPart> Store<P> {
         leaves.clear();
         for (position, parts) in parts.chunks(self.parts).enumerate() {
             let probe = writer.probes[position];
-            leaves.push(self.intern_leaf(writer, parts, probe));
+            leaves.push(self.intern_leaf(level, writer, parts, probe));
         }
     }
 
     #[inline(always)]
-    fn intern_leaf(&self, writer: &mut Writer, parts: &[P], probe: Probe) -> Id {
+    fn intern_leaf(&self, level: Level, writer: &mut Writer, parts: &[P], probe: Probe) -> Id {
         if parts.iter().all(P::is_blank) {
             return EMPTY;
         }
-        let is_wanted = |leaf| self.leaves.item(leaf) == parts;
-        self.leaves.intern(probe, &mut writer.leaves, writer.access, is_wanted, || parts.iter().copied()) | LEAF_BIT
+        self.leaves.intern(level, probe, &mut writer.leaves, writer.access, parts) | LEAF_BIT
     }
 }

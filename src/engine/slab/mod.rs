@@ -3,6 +3,7 @@
 //! Unlike a `Vec`, a slab reports a lack of memory as an error, and where the system allows it grows without copying
 //! and gives its memory straight back when dropped, which a hard memory cap needs. Each system has its own [`Block`].
 
+pub(super) mod atomic;
 #[cfg(any(test, target_family = "wasm"))]
 mod heap;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,10 @@
 //! Every system's block that can run here is tested here.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::Level;
+
+use super::atomic::{AtomicSlab, AtomicU32, load_four, store_four};
 use super::heap::Heap;
 use super::reserved::Reserved;
 use super::{ALIGNMENT, Block, Slab, SystemBlock};
@@ -48,4 +53,16 @@ fn a_large_reserved_block_grows_where_it_lies() {
 fn a_length_past_the_address_space_is_an_error() {
     assert!(Slab::<u64>::zeroed(usize::MAX / 4).is_err());
     assert!(Slab::<u64>::zeroed(1).ok().unwrap().grow(usize::MAX / 8 + 2).is_err());
+}
+
+#[test]
+fn four_atomic_words_move_together_and_outlast_growth() {
+    for level in [Level::baseline(), Level::new()] {
+        let mut slab = AtomicSlab::<[AtomicU32; 7]>::zeroed(2).ok().unwrap();
+        store_four::<2, _>(level, &slab[1], [1, 2, 3, u32::MAX]);
+        assert!(slab.grow(1 << 20).is_ok() && slab.grow(usize::MAX / 64).is_err());
+        assert_eq!(slab.len(), 1 << 20);
+        assert_eq!(slab[1].each_ref().map(|word| word.load(Relaxed)), [0, 0, 1, 2, 3, u32::MAX, 0]);
+        assert_eq!(load_four::<3, _>(level, &slab[1]), [2, 3, u32::MAX, 0]);
+    }
 }

@@ -33,7 +33,8 @@ impl Scout<'_> {
         self.count_square()?;
         let quarters = self.nodes.quarters(node);
         if level == WINDOW_LEVEL {
-            return Ok(self.surveyor.record_window(self.survey, node, quarters.map(|leaf| &self.nodes.leaf(leaf)[0])));
+            let leaves = quarters.map(|leaf| self.nodes.leaf(leaf));
+            return Ok(self.surveyor.record_window(self.survey, node, leaves.each_ref()));
         }
         let first = self.parts.len();
         let traffic = if level <= HIGHEST_LEVEL && self.list_parts(quarters, level)? {

@@ -88,7 +88,7 @@ impl Scout<'_> {
         let traffic = self.traffic(node, level)?;
         if level == WINDOW_LEVEL {
             let bands = self.survey.bands_along(traffic, axis);
-            let rows = &self.nodes.leaf(quarter)[0];
+            let rows = &self.nodes.leaf(quarter);
             let (chosen, others) = partition(rows, axis, |lane| holds(bands, backward, corner + lane));
             return Ok(Layers { main: self.nodes.add_leaf(&[others])?, backward: self.nodes.add_leaf(&[chosen])? });
         }

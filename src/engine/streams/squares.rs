@@ -45,8 +45,8 @@ impl Scout<'_> {
             return Ok(layers.backward);
         }
         if level == LEAF_LEVEL {
-            let main = self.nodes.leaf(layers.main)[0];
-            let backward = self.nodes.leaf(layers.backward)[0];
+            let main = self.nodes.leaf(layers.main);
+            let backward = self.nodes.leaf(layers.backward);
             return Ok(self.nodes.add_leaf(&[array::from_fn(|y| main[y] | backward[y])])?);
         }
         let mut quarters = [EMPTY; 4];

@@ -1,4 +1,6 @@
 mod limits;
+#[cfg(loom)]
+mod model;
 mod store;
 mod threads;
 

@@ -3,10 +3,11 @@
 use std::sync::Barrier;
 use std::sync::atomic::AtomicU32;
 
+use fearless_simd::Level;
 use hashbrown::HashSet;
 use rand::RngExt;
 
-use super::super::arena::{Arena, Hashed, Reserve};
+use super::super::arena::{Arena, Piece, Reserve};
 use super::super::shared::Access;
 use super::super::store::{Store, Writer};
 use super::*;
@@ -50,7 +51,7 @@ fn threads_that_add_the_same_nodes_get_the_same_numbers() {
             let mut leaves = Vec::new();
             for batch in cells.chunks(10) {
                 store.reserve(&mut writer, 0, batch.len()).unwrap();
-                store.add_leaves(&mut writer, batch, &mut nodes);
+                store.add_leaves(Level::new(), &mut writer, batch, &mut nodes);
                 leaves.extend_from_slice(&nodes);
             }
             let squares: Vec<[Id; 4]> = picks.iter().map(|pick| pick.map(|index| leaves[index])).collect();
@@ -60,7 +61,7 @@ fn threads_that_add_the_same_nodes_get_the_same_numbers() {
                 store.join_all(&mut writer, batch, &mut nodes);
                 branches.extend_from_slice(&nodes);
             }
-            assert!(leaves.iter().zip(&cells).all(|(&leaf, rows)| store.leaf(leaf) == [*rows]));
+            assert!(leaves.iter().zip(&cells).all(|(&leaf, rows)| store.leaf(Level::new(), leaf, 0) == *rows));
             assert!(branches.iter().zip(&squares).all(|(&node, &square)| store.quarters(node) == square));
             assert_eq!(HashSet::<_>::from_iter(&branches).len(), HashSet::<_>::from_iter(&squares).len());
             (leaves, branches)
@@ -70,11 +71,22 @@ fn threads_that_add_the_same_nodes_get_the_same_numbers() {
 }
 
 /// All have one hash, whose bucket is the last.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Colliding(u32);
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+struct Colliding([u32; 4]);
 
-impl Hashed for Colliding {
-    fn hash(_: &[Self]) -> u64 {
+impl Piece for Colliding {
+    type Slot = <[u32; 4] as Piece>::Slot;
+
+    fn load(level: Level, slot: &Self::Slot) -> Self {
+        Self(Piece::load(level, slot))
+    }
+
+    fn store(&self, level: Level, slot: &Self::Slot) {
+        self.0.store(level, slot);
+    }
+
+    fn hash(_: impl Iterator<Item = Self>) -> u64 {
         u64::MAX << 32
     }
 }
@@ -86,9 +98,8 @@ fn threads_that_fight_over_every_slot_lose_no_item() {
         let next = AtomicU32::new(1);
         let intern = |reserve: &mut Reserve, value: u32| {
             assert!(arena.reserve(reserve, 1));
-            let is_wanted = |item| arena.item(item)[0].0 == value;
-            let probe = arena.index.searcher().probe(Colliding::hash(&[]));
-            arena.intern(probe, reserve, Access::Shared, is_wanted, || [Colliding(value)].into_iter())
+            let probe = arena.index.searcher().probe(Colliding::hash(std::iter::empty()));
+            arena.intern(Level::baseline(), probe, reserve, Access::Shared, &[Colliding([value; 4])])
         };
         let added = race(|| {
             let mut reserve = Reserve::default();
