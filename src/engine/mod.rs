@@ -3,7 +3,6 @@
 mod auto;
 mod bytewise;
 mod cycles;
-mod dish;
 mod hashlife;
 mod kernel;
 #[cfg(test)]
@@ -12,7 +11,8 @@ mod narrowed;
 mod pool;
 mod reference;
 mod slab;
-mod streams;
+mod soup;
+mod streamlife;
 #[cfg(test)]
 mod tests;
 mod tiled;
@@ -29,9 +29,9 @@ use crate::support::error::{Error, ErrorKind, Remedy, Result};
 use crate::support::geometry::Rect;
 use auto::{Auto, FastEngines};
 use cycles::CycleSkipping;
-pub(crate) use dish::{Cluster, Dish, Incubator, Stamp};
 use kernel::Kernel;
 pub(crate) use kernel::SimdLevel;
+pub(crate) use soup::{Cluster, SoupBatch, SoupField, Stamp};
 use tiled::Tiled;
 
 /// Which algorithm runs a [`Universe`](crate::Universe). The choice never changes a result.
@@ -76,7 +76,7 @@ impl Options {
         let (name, objection) = match (self.engine, backend_for(rule)) {
             (EngineKind::Hashlife, Some(backend)) => ("hashlife", (backend.hashlife_objection)(rule)),
             (EngineKind::Hashlife, None) => ("hashlife", Some("this family of rules")),
-            (EngineKind::Streamlife, _) => ("streamlife", streams::objection_to(rule)),
+            (EngineKind::Streamlife, _) => ("streamlife", streamlife::objection_to(rule)),
             _ => return Ok(()),
         };
         match objection {
@@ -225,7 +225,7 @@ fn on_tiles_or_tree<B: hashlife::BaseCase>(rule: Rule, options: &Options) -> Res
     let kernel = Arc::new(Kernel::new(rule, options.simd));
     Ok(match options.engine {
         EngineKind::Hashlife => Box::new(hashlife::HashLife::<B>::new(kernel, options.thread_count())?),
-        EngineKind::Streamlife => Box::new(streams::StreamLife::new(kernel, options.thread_count())?),
+        EngineKind::Streamlife => Box::new(streamlife::StreamLife::new(kernel, options.thread_count())?),
         EngineKind::Auto if hashlife::objection_to(&rule).is_none() => {
             Box::new(Auto::new(FastEngines::<B>::new(kernel, options.thread_count()))?)
         }

@@ -26,3 +26,8 @@ impl Pool {
         Ok(self.started.get_or_init(|| Arc::new(pool)).clone())
     }
 }
+
+/// A value in cache lines of its own, so that writing it does not slow the threads that read its neighbours.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Padded<T>(pub T);

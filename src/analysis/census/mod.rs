@@ -1,9 +1,9 @@
 //! The result of a soup search, as it is printed, stored and merged.
 
-pub(crate) mod culture;
 pub(crate) mod input;
 mod migration;
 pub(crate) mod rows;
+pub(crate) mod running;
 pub(crate) mod search;
 mod settle;
 mod shard;

@@ -1,12 +1,12 @@
 //! Settles a series of soups on one thread, many at a time.
 
-use super::culture::Culture;
+use super::running::RunningSoup;
 use super::trial::{MOST_GENERATIONS, Outcome, Trial, Watch};
 use crate::analysis::identify::runner::Runner;
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::objects::separator::Separator;
 use crate::analysis::objects::shape::{Cell, Shape, cells_of, shape_of};
-use crate::engine::{Incubator, Options};
+use crate::engine::{Options, SoupBatch};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::error::Result;
@@ -27,8 +27,8 @@ pub(super) struct Specimen<T> {
 /// What one thread needs to settle soup after soup.
 pub(super) struct Settler {
     judge: Judge,
-    /// For the rules that dishes can run.
-    dishes: Option<(Incubator, Vec<Culture>)>,
+    /// For the rules that fields can run.
+    fields: Option<(SoupBatch, Vec<RunningSoup>)>,
 }
 
 /// What the trials of all soups share.
@@ -41,9 +41,9 @@ struct Judge {
 }
 
 impl Judge {
-    fn look_in_dish(&mut self, culture: &Culture, watch: &mut Watch) -> Result<Option<Outcome>> {
+    fn look_in_field(&mut self, running: &RunningSoup, watch: &mut Watch) -> Result<Option<Outcome>> {
         let runner = Runner { options: self.options, progress: &self.never_cancelled, deadline: None };
-        Trial { rule: self.rule, odd: false, separator: &mut self.separator, runner, watch }.look_in_dish(culture)
+        Trial { rule: self.rule, odd: false, separator: &mut self.separator, runner, watch }.look_in_field(running)
     }
 
     fn run_in_universe(&mut self, shape: &[Cell], odd: bool, age: u64, watch: &mut Watch) -> Result<Outcome> {
@@ -58,11 +58,11 @@ impl Settler {
         let universe = Universe::with_options(Pattern::new(Default::default(), rule), options)?;
         let judge =
             Judge { rule, options, separator: Separator::new(&rule)?, universe, never_cancelled: Progress::default() };
-        let dishes = Incubator::new(rule, &options).map(|incubator| {
-            let cultures = (0..Incubator::DISHES).map(|_| Culture::new(incubator.empty_dish())).collect();
-            (incubator, cultures)
+        let fields = SoupBatch::new(rule, &options).map(|batch| {
+            let running_soups = (0..SoupBatch::FIELDS).map(|_| RunningSoup::new(batch.empty_field())).collect();
+            (batch, running_soups)
         });
-        Ok(Self { judge, dishes })
+        Ok(Self { judge, fields })
     }
 
     /// Takes every soup, and hands each back with its outcome, in no set order.
@@ -73,22 +73,22 @@ impl Settler {
     ) -> Result<()> {
         let judge = &mut self.judge;
         let mut soups = soups.fuse();
-        let Some((incubator, cultures)) = &mut self.dishes else {
+        let Some((batch, running_soups)) = &mut self.fields else {
             for Specimen { label, shape, odd } in soups {
                 done(label, judge.run_in_universe(&shape, odd, 0, &mut Watch::new())?);
             }
             return Ok(());
         };
-        let mut occupants: Vec<Option<(T, Watch)>> = cultures.iter().map(|_| None).collect();
+        let mut occupants: Vec<Option<(T, Watch)>> = running_soups.iter().map(|_| None).collect();
         loop {
-            for (culture, occupant) in cultures.iter_mut().zip(&mut occupants) {
-                // Until the dish has a soup that is ready for a pass, or there are no more.
-                while occupant.is_none() || culture.age >= MOST_GENERATIONS || !culture.prepare(&mut judge.separator) {
+            for (running, occupant) in running_soups.iter_mut().zip(&mut occupants) {
+                // Until the field has a soup that is ready for a pass, or there are no more.
+                while occupant.is_none() || running.age >= MOST_GENERATIONS || !running.prepare(&mut judge.separator) {
                     if let Some((label, mut watch)) = occupant.take() {
-                        done(label, judge.run_in_universe(&culture.shape(), false, culture.age, &mut watch)?);
+                        done(label, judge.run_in_universe(&running.shape(), false, running.age, &mut watch)?);
                     }
                     let Some(Specimen { label, shape, odd }) = soups.next() else { break };
-                    if (odd && judge.rule.strobes()) || !culture.start(&shape) {
+                    if (odd && judge.rule.strobes()) || !running.start(&shape) {
                         done(label, judge.run_in_universe(&shape, odd, 0, &mut Watch::new())?);
                     } else {
                         *occupant = Some((label, Watch::new()));
@@ -98,11 +98,11 @@ impl Settler {
             if occupants.iter().all(Option::is_none) {
                 return Ok(());
             }
-            let occupied = cultures.iter_mut().zip(&occupants).filter(|(_, occupant)| occupant.is_some());
-            Culture::advance_all(occupied.map(|(culture, _)| culture), incubator);
-            for (culture, occupant) in cultures.iter().zip(&mut occupants) {
+            let occupied = running_soups.iter_mut().zip(&occupants).filter(|(_, occupant)| occupant.is_some());
+            RunningSoup::advance_all(occupied.map(|(running, _)| running), batch);
+            for (running, occupant) in running_soups.iter().zip(&mut occupants) {
                 if let Some((_, watch)) = occupant
-                    && let Some(outcome) = judge.look_in_dish(culture, watch)?
+                    && let Some(outcome) = judge.look_in_field(running, watch)?
                     && let Some((label, _)) = occupant.take()
                 {
                     done(label, outcome);
@@ -115,20 +115,20 @@ impl Settler {
     pub fn lifespan(&mut self, soup: &Pattern, ash: &Ash, age: u64) -> Result<u64> {
         let Judge { options, separator, never_cancelled, .. } = &mut self.judge;
         let runner = Runner { options: *options, progress: never_cancelled, deadline: None };
-        // That is seldom long before it was noticed, and a dish gets there sooner than a universe.
-        if let Some((incubator, cultures)) = &mut self.dishes
-            && let culture = &mut cultures[0]
+        // That is seldom long before it was noticed, and a field gets there sooner than a universe.
+        if let Some((batch, running_soups)) = &mut self.fields
+            && let running = &mut running_soups[0]
             && !soup.is_odd()
-            && culture.start(&shape_of(&soup.cells))
+            && running.start(&shape_of(&soup.cells))
         {
             let mut last_unsettled = None;
             for delay in DELAYS {
-                while culture.age + delay < age && culture.advance(separator, incubator) {}
-                let shape = culture.shape();
-                if shape == ash.at(culture.age as i64 - age as i64) {
+                while running.age + delay < age && running.advance(separator, batch) {}
+                let shape = running.shape();
+                if shape == ash.at(running.age as i64 - age as i64) {
                     break;
                 }
-                last_unsettled = Some((culture.age, shape));
+                last_unsettled = Some((running.age, shape));
             }
             if let Some((late_age, shape)) = last_unsettled {
                 let late = Pattern { cells: cells_of(&shape)?, ..soup.clone() };

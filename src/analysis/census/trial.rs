@@ -1,12 +1,12 @@
 //! Watches one soup until it is proved to have settled or to grow for ever, or passes a limit.
 //!
-//! Nearly all soups fall asleep in a dish. The population of the others is sampled for a rhythm, which says when a
-//! proof is worth trying. Those that outgrow the dish go on in an ordinary universe.
+//! Nearly all soups fall asleep in a field. The population of the others is sampled for a rhythm, which says when a
+//! proof is worth trying. Those that outgrow the field go on in an ordinary universe.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::culture::Culture;
+use super::running::RunningSoup;
 use crate::analysis::identify::runner::Runner;
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::objects::growth;
@@ -24,8 +24,8 @@ pub(super) const MOST_GENERATIONS: u64 = 1 << 16;
 pub(crate) const MOST_CELLS: u128 = 1 << 15;
 /// A multiple of the commonest periods, and of the engines' passes.
 const SAMPLE_INTERVAL: u64 = 24;
-/// Before this age, running an oscillator on costs less than sampling every soup in a dish.
-const FIRST_SAMPLE_IN_DISH: u64 = 64 * SAMPLE_INTERVAL;
+/// Before this age, running an oscillator on costs less than sampling every soup in a field.
+const FIRST_SAMPLE_IN_FIELD: u64 = 64 * SAMPLE_INTERVAL;
 /// So long is a soup sampled at a stretch. Between stretches it leaps to a multiple of its age, which suits HashLife.
 const CLOSE_LOOK: u64 = 352 * SAMPLE_INTERVAL;
 
@@ -75,24 +75,24 @@ impl Trial<'_> {
     }
 
     /// Is to be called after every pass.
-    pub fn look_in_dish(&mut self, culture: &Culture) -> Result<Option<Outcome>> {
-        let age = culture.age;
-        let was_asleep = std::mem::replace(&mut self.watch.was_asleep, culture.is_asleep());
-        if culture.is_asleep()
+    pub fn look_in_field(&mut self, running: &RunningSoup) -> Result<Option<Outcome>> {
+        let age = running.age;
+        let was_asleep = std::mem::replace(&mut self.watch.was_asleep, running.is_asleep());
+        if running.is_asleep()
             && !was_asleep
-            && let Some(ash) = culture.settled(self.separator, 64)?
+            && let Some(ash) = running.settled(self.separator, 64)?
         {
             return Ok(Some(Outcome::Settled { ash, age }));
         }
-        if age < FIRST_SAMPLE_IN_DISH || !age.is_multiple_of(SAMPLE_INTERVAL) {
+        if age < FIRST_SAMPLE_IN_FIELD || !age.is_multiple_of(SAMPLE_INTERVAL) {
             return Ok(None);
         }
-        let population = culture.steadied_population() as u128;
+        let population = running.steadied_population() as u128;
         if population > MOST_CELLS {
             return Ok(Some(Outcome::Unresolved));
         }
         match self.watch.sample(population, age) {
-            Some(rhythm) => self.try_proof(culture.shape(), age, rhythm),
+            Some(rhythm) => self.try_proof(running.shape(), age, rhythm),
             None => Ok(None),
         }
     }
@@ -118,7 +118,7 @@ impl Trial<'_> {
                     return Ok(outcome);
                 }
                 // Such crashes come from replicators, which never find a rhythm.
-                if age > FIRST_SAMPLE_IN_DISH && last_population > population + population / 8 + 128 {
+                if age > FIRST_SAMPLE_IN_FIELD && last_population > population + population / 8 + 128 {
                     leap_factor = 5;
                     break;
                 }

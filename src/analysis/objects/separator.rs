@@ -59,7 +59,7 @@ pub(crate) struct Separator {
     pub tables: RuleTables,
     /// By the parity of the generation.
     verdicts: [HashMap<Shape, Verdict>; 2],
-    /// The small clusters of dishes that repeat, which are found sooner so. They are all among the verdicts too.
+    /// The small clusters of fields that repeat, which are found sooner so. They are all among the verdicts too.
     stamps: HashMap<Stamp, Arc<Cycle>>,
     remembered_cells: usize,
     key: Shape,
@@ -83,17 +83,17 @@ impl Separator {
         self.proved(ash, inquiry, report)
     }
 
-    /// Like `settled`, for the clusters of a dish and the cells of the spaceships that are out of their reach.
-    pub fn settled_in_dish(
+    /// Like `settled`, for the clusters of a field and the cells of the spaceships that are out of their reach.
+    pub fn settled_in_field(
         &mut self,
-        in_dish: impl Iterator<Item = Cluster>,
+        in_field: impl Iterator<Item = Cluster>,
         ships: impl Iterator<Item = Shape>,
         longest_period: u64,
     ) -> Result<Option<Ash>> {
         let inquiry = Inquiry { generation: 0, longest_period };
         let mut cells = Shape::with_capacity(384);
         let mut groups = Vec::with_capacity(48);
-        for cluster in in_dish {
+        for cluster in in_field {
             let start = cells.len();
             let repeating = match cluster {
                 Cluster::Small { first, stamp } => self.stamped(stamp, first, &mut cells, inquiry),

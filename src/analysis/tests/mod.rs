@@ -1,4 +1,4 @@
-mod dishes;
+mod fields;
 mod identify;
 mod input;
 mod objects;

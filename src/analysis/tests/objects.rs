@@ -1,12 +1,12 @@
 use super::{after, entry, identified, in_rule, together};
-use crate::analysis::census::culture::Culture;
+use crate::analysis::census::running::RunningSoup;
 use crate::analysis::objects::copies::Copies;
 use crate::analysis::objects::object_at::cells_at;
 use crate::analysis::objects::separator::{Inquiry, Separator};
 use crate::analysis::objects::shape::shape_of;
 use crate::analysis::objects::tables::RuleTables;
 use crate::analysis::without_report;
-use crate::engine::{Dish, Incubator, SimdLevel};
+use crate::engine::{SimdLevel, SoupBatch, SoupField};
 use crate::format::{self, ReadOptions};
 use crate::rule::tests::random_rule;
 use crate::support::geometry::{Rect, Symmetry};
@@ -51,26 +51,26 @@ fn objects_count_apart_unless_they_need_each_other() {
     }
 }
 
-/// Checks a culture at every pass, and says how many it ran.
+/// Checks a running soup at every pass, and says how many it ran.
 fn follow(start: &Pattern, passes: u64, simd: SimdLevel, engine: EngineKind) -> u64 {
     let options = Options { simd, engine, ..Options::default() };
-    let mut incubator = Incubator::new(start.rule, &options).unwrap();
-    let mut culture = Culture::new(incubator.empty_dish());
+    let mut batch = SoupBatch::new(start.rule, &options).unwrap();
+    let mut running = RunningSoup::new(batch.empty_field());
     let mut separator = Separator::new(&start.rule).unwrap();
     let mut universe = Universe::with_options(start.clone(), options).unwrap();
-    // Whatever was in the dish before must not matter.
-    assert!(culture.start(&shape_of(&entry("acorn").cells)) && culture.advance(&mut separator, &mut incubator));
-    assert!(culture.start(&shape_of(&start.cells)));
-    while culture.age < passes * Dish::PASS && culture.advance(&mut separator, &mut incubator) {
-        universe.advance(Dish::PASS).unwrap();
-        assert_eq!(universe.population(), culture.shape().len() as u128);
-        assert_eq!(culture.shape(), shape_of(&universe.pattern().cells), "at {}", culture.age);
+    // Whatever was in the field before must not matter.
+    assert!(running.start(&shape_of(&entry("acorn").cells)) && running.advance(&mut separator, &mut batch));
+    assert!(running.start(&shape_of(&start.cells)));
+    while running.age < passes * SoupField::PASS && running.advance(&mut separator, &mut batch) {
+        universe.advance(SoupField::PASS).unwrap();
+        assert_eq!(universe.population(), running.shape().len() as u128);
+        assert_eq!(running.shape(), shape_of(&universe.pattern().cells), "at {}", running.age);
     }
-    culture.age / Dish::PASS
+    running.age / SoupField::PASS
 }
 
 #[test]
-fn a_dish_runs_any_two_state_rule_like_the_reference() {
+fn a_field_runs_any_two_state_rule_like_the_reference() {
     for_each_seed(16, |random| {
         let Ok(rule) = random_rule(random).with_history(false) else { return };
         let start = Pattern::new(random_cells(random, Rect::centred(20, 20), 2), rule);
@@ -78,7 +78,7 @@ fn a_dish_runs_any_two_state_rule_like_the_reference() {
             follow(&start, 2, simd, EngineKind::Reference);
         }
     });
-    // It fills the dish, which takes many windows of the greatest height.
+    // It fills the field, which takes many windows of the greatest height.
     let tall = in_rule("2o$2o200$2o$2o!", "B2/S");
     for simd in [SimdLevel::Auto, SimdLevel::Portable] {
         assert!(follow(&tall, 100, simd, EngineKind::Tiled) < 100);
@@ -86,13 +86,13 @@ fn a_dish_runs_any_two_state_rule_like_the_reference() {
 }
 
 #[test]
-fn spaceships_leave_the_dish_and_come_back_without_a_trace() {
+fn spaceships_leave_the_field_and_come_back_without_a_trace() {
     for_each_seed(40, |random| {
         let soups = [(-70, 0), (60, 40), (0, -90)]
             .map(|place| (Pattern::new(random_cells(random, Rect::centred(12, 12), 2), Rule::default()), place));
         follow(&together(&soups), 120, SimdLevel::Auto, EngineKind::Tiled);
     });
-    // These would have filled the dish, had they stayed in it.
+    // These would have filled the field, had they stayed in it.
     let fleet = together(&[(entry("glider"), (0, 50)), (entry("heavyweight-spaceship"), (0, -100))]);
     assert_eq!(follow(&fleet, 400, SimdLevel::Auto, EngineKind::Tiled), 400);
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::costs::Costs;
+use super::budget::Costs;
 use crate::engine::Engine;
 use crate::engine::cycles::CycleSkipping;
 use crate::engine::hashlife::{BaseCase, HashLife};
 use crate::engine::kernel::Kernel;
-use crate::engine::streams::{self, StreamLife};
+use crate::engine::streamlife::{self, StreamLife};
 use crate::engine::tiled::Tiled;
 use crate::pattern::Cells;
 use crate::support::error::Result;
@@ -69,18 +69,18 @@ impl<B: BaseCase> Contenders for FastEngines<B> {
     }
 
     fn tree(&self, cells: &Cells) -> Result<Box<dyn Engine>> {
-        if streams::suits(&self.kernel, cells) {
+        if streamlife::suits(&self.kernel, cells) {
             return Ok(Box::new(StreamLife::new(self.kernel.clone(), self.threads)?));
         }
         Ok(Box::new(HashLife::<B>::new(self.kernel.clone(), self.threads)?))
     }
 
     fn is_right_tree(&self, tree: &dyn Engine, cells: &Cells) -> bool {
-        (tree.name() == StreamLife::NAME) == streams::suits(&self.kernel, cells)
+        (tree.name() == StreamLife::NAME) == streamlife::suits(&self.kernel, cells)
     }
 
     fn favours_tree(&self, cells: &Cells) -> bool {
-        !self.kernel.is_bitwise() || looks_engineered(cells) || streams::suits(&self.kernel, cells)
+        !self.kernel.is_bitwise() || looks_engineered(cells) || streamlife::suits(&self.kernel, cells)
     }
 }
 

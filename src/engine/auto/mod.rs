@@ -2,19 +2,17 @@
 //!
 //! The tiles are predictable: what they took for the last generations, they will take for the next. A tree is not. Its
 //! gains come only after it has learnt the pattern, and while chaos makes it several times slower than the tiles, order
-//! can make it a million times quicker. So the tree is given a stake, which is a small share of the time spent and
+//! can make it a million times quicker. So the tree is given an allowance, which is a small share of the time spent and
 //! of the time that the tiles would still need. Each of its steps adds what the tiles would have taken, and subtracts
 //! what it took. It leads for as long as something is left.
 //!
 //! A trial is thus no more than a change of leader. Its generations count, and it goes on from one call to the next.
 
+mod budget;
 mod contenders;
-mod costs;
-mod ledger;
-mod stint;
 #[cfg(test)]
 mod tests;
-mod trend;
+mod timings;
 
 use std::time::Duration;
 
@@ -26,11 +24,10 @@ use super::{Control, Engine};
 use crate::pattern::Cells;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::geometry::Rect;
+use budget::{Budget, Outlook, STARTUP_SECONDS, TreeTrial};
 use contenders::Contenders;
 pub(super) use contenders::FastEngines;
-use ledger::{Account, GRACE, Ledger, Outlook};
-use stint::{Stint, work_of};
-use trend::Trend;
+use timings::{Timings, Trend, work_of};
 
 /// A tree that is this many times quicker than the tiles are believed to be is left in peace.
 const CLEAR_LEAD: f64 = 10.0;
@@ -40,7 +37,7 @@ const GENERATIONS_TO_TIME: u8 = 16;
 /// Which kind of engine runs.
 enum Leader {
     Tiles,
-    Tree(Account),
+    Tree(TreeTrial),
 }
 
 /// The engine that moves between the others.
@@ -50,8 +47,8 @@ pub(super) struct Auto<C> {
     leader: Leader,
     /// The cells, until the engine has been loaded with them.
     unloaded: Option<Cells>,
-    ledger: Ledger,
-    stint: Stint,
+    budget: Budget,
+    timings: Timings,
     trend: Trend,
 }
 
@@ -66,8 +63,8 @@ impl<C: Contenders> Auto<C> {
             engine: contenders.tiles()?,
             leader: Leader::Tiles,
             unloaded: None,
-            ledger: Ledger::new(contenders.costs(), 0),
-            stint: Stint::new(),
+            budget: Budget::new(contenders.costs(), 0),
+            timings: Timings::new(),
             trend: Trend::starting_at(0),
             contenders,
         })
@@ -80,7 +77,7 @@ impl<C: Contenders> Auto<C> {
     /// Counts the time since `started` as spent, and gives it.
     fn spend_since(&mut self, started: Instant) -> f64 {
         let seconds = (self.contenders.now() - started).as_secs_f64();
-        self.ledger.spent += seconds;
+        self.budget.spent += seconds;
         seconds
     }
 
@@ -91,7 +88,7 @@ impl<C: Contenders> Auto<C> {
             self.leader = Leader::Tiles;
         } else {
             self.engine = self.contenders.tree(&cells)?;
-            self.leader = Leader::Tree(Account::default());
+            self.leader = Leader::Tree(TreeTrial::default());
         }
         self.unload(cells);
         Ok(())
@@ -99,17 +96,17 @@ impl<C: Contenders> Auto<C> {
 
     fn unload(&mut self, cells: Cells) {
         self.unloaded = Some(cells);
-        self.stint = Stint::new();
+        self.timings = Timings::new();
     }
 
     /// Loads the engine if it is new. A load cannot be taken up again, so no deadline stops it.
-    fn begin_stint(&mut self, wanted: f64, control: &Control) -> Result<()> {
+    fn load_leader(&mut self, wanted: f64, control: &Control) -> Result<()> {
         let Some(cells) = &self.unloaded else { return Ok(()) };
         let started = self.contenders.now();
         self.engine.load(cells, false, &control.without_deadline())?;
         match &mut self.leader {
             Leader::Tiles => self.trend = Trend::starting_at(cells.population()),
-            Leader::Tree(account) => *account = self.ledger.open_account(self.trend.forecast(wanted)),
+            Leader::Tree(trial) => *trial = self.budget.begin_trial(self.trend.forecast(wanted)),
         }
         self.unloaded = None;
         self.spend_since(started);
@@ -119,43 +116,43 @@ impl<C: Contenders> Auto<C> {
     /// Hands over to the other engine after the leader has lost, or has run out of memory.
     fn give_way(&mut self) -> Result<()> {
         match &self.leader {
-            Leader::Tiles => self.ledger.tiled_pace = f64::INFINITY,
-            Leader::Tree(account) => self.ledger.record_loss(account.loss()),
+            Leader::Tiles => self.budget.tiled_pace = f64::INFINITY,
+            Leader::Tree(trial) => self.budget.record_loss(trial.loss()),
         }
         self.change_leader(self.cells())
     }
 
     /// Gives the tree a trial if that can be afforded.
     fn review_tiles(&mut self, pace: f64, wanted: f64) -> Result<()> {
-        self.ledger.tiled_pace = pace;
-        self.trend.record(self.engine.population(), self.stint.covered);
+        self.budget.tiled_pace = pace;
+        self.trend.record(self.engine.population(), self.timings.covered);
         let to_go = self.trend.forecast(wanted);
-        if !self.ledger.affords_trial(to_go) {
+        if !self.budget.affords_trial(to_go) {
             return Ok(());
         }
         let cells = self.engine.cells();
-        self.ledger.set_leaves(cells.occupied().leaves());
-        if self.ledger.affords_trial(to_go) { self.change_leader(cells) } else { Ok(()) }
+        self.budget.set_leaves(cells.occupied().leaves());
+        if self.budget.affords_trial(to_go) { self.change_leader(cells) } else { Ok(()) }
     }
 
     /// Brings what is believed of the tiles up to date, unless the tree is too far ahead for that to matter.
     fn review_tree(&mut self, pace: f64, wanted: &BigUint, control: &Control) {
-        if CLEAR_LEAD * pace < self.ledger.tiled_pace {
+        if CLEAR_LEAD * pace < self.budget.tiled_pace {
             return;
         }
         let started = self.contenders.now();
         let cells = self.engine.cells();
-        self.ledger.extrapolate_to(cells.occupied().leaves());
-        if CLEAR_LEAD * pace < self.ledger.tiled_pace || !self.ledger.affords_trial(0.0) {
+        self.budget.extrapolate_to(cells.occupied().leaves());
+        if CLEAR_LEAD * pace < self.budget.tiled_pace || !self.budget.affords_trial(0.0) {
             return;
         }
         // If the tiles do not fit beside the tree, the belief has to do.
         if let Ok(tiled_pace) = self.time_tiles(&cells, wanted, control) {
-            self.ledger.tiled_pace = tiled_pace;
-            self.leader = Leader::Tree(self.ledger.open_account(real(wanted)));
+            self.budget.tiled_pace = tiled_pace;
+            self.leader = Leader::Tree(self.budget.begin_trial(real(wanted)));
         }
         let seconds = self.spend_since(started);
-        self.ledger.record_loss(seconds);
+        self.budget.record_loss(seconds);
     }
 
     /// The tiles' pace on a copy of the cells. The tree keeps all that it has learnt.
@@ -177,46 +174,46 @@ impl<C: Contenders> Auto<C> {
         if self.unloaded.is_some() {
             return Ok(());
         }
-        match self.stint.take_review() {
+        match self.timings.take_review() {
             Some(pace) if self.tree_leads() => self.review_tree(pace, wanted, control),
             Some(pace) => self.review_tiles(pace, real(wanted))?,
             None => {}
         }
         match &self.leader {
-            Leader::Tree(account) if account.is_exhausted() => self.give_way(),
+            Leader::Tree(trial) if trial.is_exhausted() => self.give_way(),
             _ => Ok(()),
         }
     }
 
     /// When to break off the tree's step. Its first may be of any length, and a later one is about as long as all before it.
     fn limit_for_step(&self, wanted: f64, now: Instant) -> Option<Instant> {
-        let Leader::Tree(account) = &self.leader else { return None };
-        let patience = |generations: f64| account.patience(self.ledger.tiled_pace * work_of(generations));
-        let seconds = if self.stint.covered == 0.0 {
+        let Leader::Tree(trial) = &self.leader else { return None };
+        let patience = |generations: f64| trial.patience(self.budget.tiled_pace * work_of(generations));
+        let seconds = if self.timings.covered == 0.0 {
             // It is mostly learning, and the tiles' pace may be only a guess.
-            GRACE + patience(wanted)
+            STARTUP_SECONDS + patience(wanted)
         } else {
-            patience(wanted.min(self.stint.covered))
+            patience(wanted.min(self.timings.covered))
         };
-        let seconds = (seconds - self.stint.unfinished).max(0.0);
+        let seconds = (seconds - self.timings.unfinished).max(0.0);
         now.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
     }
 
-    /// One step of the leader. `None` if it is the tree, and has used up its stake on the way.
+    /// One step of the leader. `None` if it is the tree, and has used up its allowance on the way.
     fn lead(&mut self, wanted: &BigUint, control: &Control) -> Result<Option<BigUint>> {
-        self.begin_stint(real(wanted), control)?;
+        self.load_leader(real(wanted), control)?;
         let started = self.contenders.now();
         let limit = self.limit_for_step(real(wanted), started);
         let deadline = [control.deadline, limit].into_iter().flatten().min();
         let outcome = self.engine.step(wanted, &Control { deadline, ..*control });
-        self.stint.unfinished += self.spend_since(started);
+        self.timings.unfinished += self.spend_since(started);
         match outcome {
             Ok(done) => {
-                let seconds = self.stint.finish_step(real(&done));
+                let seconds = self.timings.finish_step(real(&done));
                 match &mut self.leader {
-                    Leader::Tiles => self.stint.note_tiled_step(&done, seconds),
-                    Leader::Tree(account) => {
-                        account.settle(seconds, self.ledger.tiled_pace * work_of(real(&done)), self.ledger.spent)
+                    Leader::Tiles => self.timings.note_tiled_step(&done, seconds),
+                    Leader::Tree(trial) => {
+                        trial.settle(seconds, self.budget.tiled_pace * work_of(real(&done)), self.budget.spent)
                     }
                 }
                 Ok(Some(done))
@@ -233,7 +230,7 @@ impl<C: Contenders> Auto<C> {
 impl<C: Contenders> Engine for Auto<C> {
     /// An engine of the right kind is kept, with all that it has learnt. The rules of `auto` do not mind the parity.
     fn load(&mut self, cells: &Cells, _odd: bool, _control: &Control) -> Result<()> {
-        self.ledger = Ledger::new(self.contenders.costs(), cells.occupied().leaves());
+        self.budget = Budget::new(self.contenders.costs(), cells.occupied().leaves());
         self.trend = Trend::starting_at(cells.population());
         self.unload(cells.clone());
         if self.tree_leads() != self.contenders.favours_tree(cells) {
@@ -245,9 +242,9 @@ impl<C: Contenders> Engine for Auto<C> {
     }
 
     fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
-        if !self.stint.is_brief(wanted) {
+        if !self.timings.is_brief(wanted) {
             self.review(wanted, control)?;
-        } else if self.stint.may_skip_timing() {
+        } else if self.timings.may_skip_timing() {
             match self.engine.step(wanted, control) {
                 Err(error) if error.kind() == ErrorKind::Memory => {}
                 outcome => return outcome,
@@ -260,7 +257,7 @@ impl<C: Contenders> Engine for Auto<C> {
                 Ok(None) => {}
                 // The other may fit: a tree suits what repeats, and the tiles what does not.
                 Err(error) if error.kind() == ErrorKind::Memory && !one_is_out_of_memory => {
-                    if self.tree_leads() && self.ledger.record_lack_of_memory(real(wanted)) == Outlook::Hopeless {
+                    if self.tree_leads() && self.budget.record_lack_of_memory(real(wanted)) == Outlook::Hopeless {
                         return Err(error);
                     }
                     one_is_out_of_memory = true;

@@ -3,13 +3,13 @@
 use fearless_simd::{Select, Simd, SimdBase, u8x32};
 
 use super::lanes::CHUNK;
-use super::window::{BORN, SURVIVES, Window};
+use super::window::{BORN, SURVIVES, TileWindow};
 use crate::rule::margolus::BlockTable;
 use crate::support::geometry::Rect;
 
 /// Writes the verdicts on `work`, whose border of one cell the window holds.
 #[inline(always)]
-pub(super) fn judge<S: Simd>(simd: S, table: &BlockTable, window: &mut Window, work: Rect, odd: bool) {
+pub(super) fn judge<S: Simd>(simd: S, table: &BlockTable, window: &mut TileWindow, work: Rect, odd: bool) {
     window.clear_empty_rows();
     let table = u8x32::from_fn(simd, |lane| table[lane % table.len()]);
     let starts_block = |coordinate: i64| (coordinate & 1 == 1) == odd;

@@ -16,9 +16,9 @@ struct Line([u8; LINE]);
 
 /// Room that only ever grows.
 #[derive(Default)]
-pub(super) struct Buffer(Vec<Line>);
+pub(super) struct AlignedBytes(Vec<Line>);
 
-impl Buffer {
+impl AlignedBytes {
     /// Adds zeros if it is shorter than this.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
         let lines = bytes.div_ceil(LINE);
@@ -30,7 +30,7 @@ impl Buffer {
     }
 }
 
-impl Deref for Buffer {
+impl Deref for AlignedBytes {
     type Target = [u8];
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl Deref for Buffer {
     }
 }
 
-impl DerefMut for Buffer {
+impl DerefMut for AlignedBytes {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u8] {
         bytemuck::cast_slice_mut(&mut self.0)

@@ -4,9 +4,9 @@ use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{Level, Select, Simd, SimdBase, u8x32};
 
-use super::lanes::{CHUNK, Lane, Span, add_differences, sum_along, sum_down, take_checkerboard};
+use super::lanes::{CHUNK, LaneSum, SumRange, add_differences, sum_along, sum_down, take_checkerboard};
 use super::stencil::{Difference, Stencil};
-use super::window::{BORN, SURVIVES, Window};
+use super::window::{BORN, SURVIVES, TileWindow};
 use crate::engine::Control;
 use crate::engine::kernel::dispatch;
 use crate::rule::range::{Conditions, RangeRule, points_up};
@@ -72,7 +72,7 @@ impl Counter {
     }
 
     /// Writes the verdicts on `work`, whose border the window holds.
-    pub fn judge(&self, level: Level, window: &mut Window, work: Rect, odd: bool, control: &Control) -> Result<()> {
+    pub fn judge(&self, level: Level, window: &mut TileWindow, work: Rect, odd: bool, control: &Control) -> Result<()> {
         let conditions = &self.conditions[usize::from(odd)];
         match self.lane_bytes {
             1 => dispatch!(level, simd => self.judge_in::<_, u8>(simd, window, work, conditions, control)),
@@ -82,10 +82,10 @@ impl Counter {
     }
 
     #[inline(always)]
-    fn judge_in<S: Simd, T: Lane>(
+    fn judge_in<S: Simd, T: LaneSum>(
         &self,
         simd: S,
-        window: &mut Window,
+        window: &mut TileWindow,
         work: Rect,
         conditions: &Conditions,
         control: &Control,
@@ -112,7 +112,7 @@ impl Counter {
             let len = (band_height.min(height - row) - 1) * stride + width;
             let first = (work.left, work.top + row as i64);
             let start = (first.0 - window.corner.0, first.1 - window.corner.1 - rows.start as i64);
-            let band = Band { sums, start, last_row: rows.len() as i64 - 1, stride };
+            let band = SumRow { sums, start, last_row: rows.len() as i64 - 1, stride };
             let totals = &mut totals[..len];
             band.total(simd, &self.stencil.differences[0], totals);
             if let Some(differences) = self.stencil.differences.get(1) {
@@ -128,7 +128,14 @@ impl Counter {
     ///
     /// They are summed as one long row. What a sum carries over from the row before cancels in the differences.
     #[inline(always)]
-    fn take_running_sums<S: Simd, T: Lane>(&self, simd: S, states: &[u8], sums: &mut [T], start: usize, stride: usize) {
+    fn take_running_sums<S: Simd, T: LaneSum>(
+        &self,
+        simd: S,
+        states: &[u8],
+        sums: &mut [T],
+        start: usize,
+        stride: usize,
+    ) {
         let occupied = start..start + states.len();
         sums[..occupied.start].fill(T::default());
         sums[occupied.end..].fill(T::default());
@@ -152,7 +159,7 @@ impl Counter {
 }
 
 /// Some cells in a row, among the running sums.
-struct Band<'a, T> {
+struct SumRow<'a, T> {
     sums: &'a [T],
     /// The column and row of the first cell. A row that the sums lack is like the nearest that they have.
     start: Position,
@@ -160,7 +167,7 @@ struct Band<'a, T> {
     stride: usize,
 }
 
-impl<T: Lane> Band<'_, T> {
+impl<T: LaneSum> SumRow<'_, T> {
     #[inline(always)]
     fn at(&self, (dx, dy): Position, len: usize) -> &[T] {
         let row = (self.start.1 + dy).min(self.last_row).max(0) as usize;
@@ -184,13 +191,13 @@ impl<T: Lane> Band<'_, T> {
 
 /// Each pass over the totals tests one span for birth and one for survival.
 #[inline(always)]
-fn compare<S: Simd, T: Lane>(simd: S, totals: &[T], conditions: &Conditions, verdicts: &mut [u8]) {
+fn compare<S: Simd, T: LaneSum>(simd: S, totals: &[T], conditions: &Conditions, verdicts: &mut [u8]) {
     let births = conditions.birth.runs();
     let survivals = conditions.survival.runs();
     let none = u8x32::splat(simd, 0);
     for index in 0..births.len().max(survivals.len()).max(1) {
-        let birth = Span::new(simd, births.get(index).copied().unwrap_or_default());
-        let survival = Span::new(simd, survivals.get(index).copied().unwrap_or_default());
+        let birth = SumRange::new(simd, births.get(index).copied().unwrap_or_default());
+        let survival = SumRange::new(simd, survivals.get(index).copied().unwrap_or_default());
         let born = u8x32::splat(simd, if index < births.len() { BORN } else { 0 });
         let survives = u8x32::splat(simd, if index < survivals.len() { SURVIVES } else { 0 });
         let kept = u8x32::splat(simd, if index == 0 { 0 } else { u8::MAX });

@@ -6,7 +6,7 @@ use fearless_simd::{Bytes, MaskNarrow, Simd, SimdBase, SimdInt, SimdIntElement, 
 pub(super) const CHUNK: usize = 32;
 
 /// The type of one cell's sum.
-pub(super) trait Lane: SimdIntElement + bytemuck::Pod {
+pub(super) trait LaneSum: SimdIntElement + bytemuck::Pod {
     type Vector<S: Simd>: SimdInt<S, Element = Self, ByteVector = u8x32<S>>;
 
     fn wrapped(number: i64) -> Self;
@@ -14,12 +14,12 @@ pub(super) trait Lane: SimdIntElement + bytemuck::Pod {
     fn plus(self, other: Self) -> Self;
 
     /// Which numbers of a chunk are in a span.
-    fn within<S: Simd>(numbers: &[Self], span: Span<S, Self>) -> mask8x32<S>;
+    fn within<S: Simd>(numbers: &[Self], span: SumRange<S, Self>) -> mask8x32<S>;
 }
 
 macro_rules! lane {
     ($number:ty, $vector:ident, |$numbers:ident, $span:ident| $within:expr) => {
-        impl Lane for $number {
+        impl LaneSum for $number {
             type Vector<S: Simd> = $vector<S>;
 
             #[inline(always)]
@@ -33,7 +33,7 @@ macro_rules! lane {
             }
 
             #[inline(always)]
-            fn within<S: Simd>($numbers: &[Self], $span: Span<S, Self>) -> mask8x32<S> {
+            fn within<S: Simd>($numbers: &[Self], $span: SumRange<S, Self>) -> mask8x32<S> {
                 $within
             }
         }
@@ -48,13 +48,13 @@ lane!(u32, u32x8, |numbers, span| {
 
 /// The number `first` and the `more` after it, in every lane.
 #[derive(Clone, Copy)]
-pub(super) struct Span<S: Simd, T: Lane> {
+pub(super) struct SumRange<S: Simd, T: LaneSum> {
     simd: S,
     first: T::Vector<S>,
     more: T::Vector<S>,
 }
 
-impl<S: Simd, T: Lane> Span<S, T> {
+impl<S: Simd, T: LaneSum> SumRange<S, T> {
     #[inline(always)]
     pub fn new(simd: S, (first, last): (i64, i64)) -> Self {
         Self {
@@ -76,7 +76,7 @@ impl<S: Simd, T: Lane> Span<S, T> {
 ///
 /// Shifts and additions sum each half of a vector, and then the halves' totals are passed on.
 #[inline(always)]
-pub(super) fn sum_along<S: Simd, T: Lane>(simd: S, numbers: &mut [T], gap: usize) {
+pub(super) fn sum_along<S: Simd, T: LaneSum>(simd: S, numbers: &mut [T], gap: usize) {
     let gap = gap * size_of::<T>();
     let zero = u8x32::splat(simd, 0);
     let last_of_half = u8x32::from_fn(simd, |byte| (16 - gap + (byte & (gap - 1))) as u8);
@@ -101,7 +101,7 @@ pub(super) fn sum_along<S: Simd, T: Lane>(simd: S, numbers: &mut [T], gap: usize
 
 /// Adds to each number from `start` on, in order, the one that is `gap` before it. The gap is at least a vector.
 #[inline(always)]
-pub(super) fn sum_down<S: Simd, T: Lane>(simd: S, numbers: &mut [T], start: usize, gap: usize) {
+pub(super) fn sum_down<S: Simd, T: LaneSum>(simd: S, numbers: &mut [T], start: usize, gap: usize) {
     let lanes = T::Vector::<S>::LEN;
     // The first few have nothing above them, but share a vector with some that have.
     let first = start.max(gap.next_multiple_of(lanes));
@@ -119,7 +119,7 @@ pub(super) fn sum_down<S: Simd, T: Lane>(simd: S, numbers: &mut [T], start: usiz
 
 /// Adds `weights[0] × (a − b) + weights[1] × (c − d)` to the sums, or with `replaces` puts it in their place.
 #[inline(always)]
-pub(super) fn add_differences<S: Simd, T: Lane>(
+pub(super) fn add_differences<S: Simd, T: LaneSum>(
     simd: S,
     sums: &mut [T],
     terms: [&[T]; 4],
@@ -143,7 +143,7 @@ pub(super) fn add_differences<S: Simd, T: Lane>(
 
 /// Replaces every other number of each row by that of `others`, like the squares of one colour on a checkerboard.
 #[inline(always)]
-pub(super) fn take_checkerboard<S: Simd, T: Lane>(
+pub(super) fn take_checkerboard<S: Simd, T: LaneSum>(
     simd: S,
     numbers: &mut [T],
     others: &[T],

@@ -33,9 +33,9 @@ use crate::rule::margolus::MargolusRule;
 use crate::rule::range::RangeRule;
 use crate::support::error::Result;
 use crate::support::geometry::{Rect, coordinate_limit_error};
-use tiles::{Layout, Place, Tile, Tiles, union};
-use visit::{Generation, Judge, Visit};
-use window::Window;
+use tiles::{ByteTile, ByteTiles, Layout, Place, union};
+use visit::{Generation, Judge, TileUpdate};
+use window::TileWindow;
 
 /// A few milliseconds of work for one thread.
 const CELLS_PER_STEP: u64 = 8 << 20;
@@ -53,10 +53,10 @@ struct Bytewise {
     /// How far a cell sees.
     reach: i64,
     level: Level,
-    front: Tiles,
+    front: ByteTiles,
     /// The generation before the front one.
-    back: Tiles,
-    spare: Vec<Tile>,
+    back: ByteTiles,
+    spare: Vec<ByteTile>,
     odd: bool,
     /// Boxes around the cells that differ from those of two generations ago.
     changed: Vec<Rect>,
@@ -65,7 +65,7 @@ struct Bytewise {
     /// How many cells the last generation computed.
     cost: u64,
     /// One for each thread that has been needed.
-    windows: Vec<Window>,
+    windows: Vec<TileWindow>,
     pool: Pool,
 }
 
@@ -92,14 +92,14 @@ impl Bytewise {
             judge: Judge::new(&rule),
             reach,
             level: options.simd.detected(),
-            front: Tiles::new(layout),
-            back: Tiles::new(layout),
+            front: ByteTiles::new(layout),
+            back: ByteTiles::new(layout),
             spare: Vec::new(),
             odd: false,
             changed: Vec::new(),
             restless: 2,
             cost: 0,
-            windows: vec![Window::default()],
+            windows: vec![TileWindow::default()],
             pool: Pool::new(options.thread_count()),
         }
     }
@@ -148,7 +148,7 @@ impl Bytewise {
         }
 
         self.changed.clear();
-        for Visit { place, tile, changed, .. } in visits {
+        for TileUpdate { place, tile, changed, .. } in visits {
             self.changed.extend(changed);
             match tile.occupied {
                 Some(cells) if !Rect::EVERYTHING.encloses(cells) => return Err(coordinate_limit_error()),
@@ -164,7 +164,7 @@ impl Bytewise {
     }
 
     /// Takes the tiles that may change out of the back buffer.
-    fn plan(&mut self, control: &Control) -> Result<Vec<Visit>> {
+    fn plan(&mut self, control: &Control) -> Result<Vec<TileUpdate>> {
         let layout = self.front.layout;
         if self.restless > 0 {
             let tiles = self.front.by_place.values().chain(self.back.by_place.values());
@@ -186,10 +186,10 @@ impl Bytewise {
                 None => {
                     control.poll()?;
                     self.make_room((visits.len() + 1) * layout.bytes_per_tile(), control)?;
-                    Tile::new(layout)?
+                    ByteTile::new(layout)?
                 }
             };
-            visits.push(Visit::new(place, tile, needed, layout));
+            visits.push(TileUpdate::new(place, tile, needed, layout));
         }
         Ok(visits)
     }
@@ -219,8 +219,8 @@ impl Engine for Bytewise {
         let topology = self.rule.topology;
         let is_finite = topology.width.min(topology.height) > 0;
         let area = if is_finite { topology.extent() } else { cells.bounds().unwrap_or(Rect::centred(1, 1)) };
-        self.front = Tiles::new(self.front.layout.centred_on(area));
-        self.back = Tiles::new(self.front.layout);
+        self.front = ByteTiles::new(self.front.layout.centred_on(area));
+        self.back = ByteTiles::new(self.front.layout);
         self.front.write(cells, control)
     }
 
@@ -235,7 +235,7 @@ impl Engine for Bytewise {
         if self.pool.threads == 1 || self.cost < LEAST_SHARED_CELLS {
             return self.run(wanted, false, control).map(BigUint::from);
         }
-        self.windows.resize_with(self.pool.threads, Window::default);
+        self.windows.resize_with(self.pool.threads, TileWindow::default);
         self.make_room(0, control)?;
         self.pool.start()?.install(|| self.run(wanted, true, control)).map(BigUint::from)
     }

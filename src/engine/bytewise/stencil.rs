@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::window::Window;
+use super::window::TileWindow;
 use crate::rule::Lattice;
 use crate::rule::range::{Neighbours, Shape};
 use crate::support::geometry::{Position, Rect};
@@ -68,7 +68,7 @@ impl Stencil {
     }
 
     /// The rows of a window's running sums that have to be kept. The others are like the nearest of these.
-    pub fn distinct_rows(&self, window: &Window) -> Range<usize> {
+    pub fn distinct_rows(&self, window: &TileWindow) -> Range<usize> {
         let sums_straight_down = self.directions.iter().filter(|&&(_, dy)| dy > 0).eq([&SOUTH]);
         let Range { start, end } = window.occupied_rows;
         start.saturating_sub(MARGIN as usize)..if sums_straight_down { end.max(1) } else { window.rows }

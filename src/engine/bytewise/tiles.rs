@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::quality::FixedState;
 use hashbrown::HashMap;
 
-use super::buffer::{Buffer, LINE};
+use super::buffer::{AlignedBytes, LINE};
 use crate::engine::Control;
 use crate::pattern::node::{LEAF_LEVEL, LEAF_SIDE};
 use crate::pattern::{Cells, Mosaic, set_bits, state_in};
@@ -17,15 +17,15 @@ use crate::support::geometry::{Position, Rect};
 pub(super) type Place = Position;
 
 /// A square of states, row by row.
-pub(super) struct Tile {
-    pub states: Buffer,
+pub(super) struct ByteTile {
+    pub states: AlignedBytes,
     /// The box of the cells that are not in state 0.
     pub occupied: Option<Rect>,
 }
 
-impl Tile {
+impl ByteTile {
     pub fn new(layout: Layout) -> Result<Self> {
-        let mut states = Buffer::default();
+        let mut states = AlignedBytes::default();
         states.grow(layout.bytes_per_tile())?;
         Ok(Self { states, occupied: None })
     }
@@ -158,18 +158,18 @@ impl Layout {
 }
 
 /// The tiles of one generation that have cells.
-pub(super) struct Tiles {
+pub(super) struct ByteTiles {
     pub layout: Layout,
-    pub by_place: HashMap<Place, Tile>,
+    pub by_place: HashMap<Place, ByteTile>,
 }
 
-impl Tiles {
+impl ByteTiles {
     pub fn new(layout: Layout) -> Self {
         Self { layout, by_place: HashMap::new() }
     }
 
     /// The parts of a rectangle that have cells, each with its tile.
-    pub fn occupied_in(&self, rect: Rect) -> impl Iterator<Item = (Piece, &Tile)> {
+    pub fn occupied_in(&self, rect: Rect) -> impl Iterator<Item = (Piece, &ByteTile)> {
         self.layout.pieces(rect).filter_map(|piece| {
             let tile = self.by_place.get(&piece.place)?;
             Some((Piece { area: piece.area.intersection(tile.occupied?)?, ..piece }, tile))
@@ -177,7 +177,7 @@ impl Tiles {
     }
 
     /// The states in the box of a tile's cells, row by row.
-    fn occupied_rows<'a>(&self, tile: &'a Tile) -> impl Iterator<Item = &'a [u8]> {
+    fn occupied_rows<'a>(&self, tile: &'a ByteTile) -> impl Iterator<Item = &'a [u8]> {
         let layout = self.layout;
         tile.occupied.into_iter().flat_map(move |area| {
             (area.top..=area.bottom)
@@ -223,7 +223,7 @@ impl Tiles {
             for piece in layout.pieces(area) {
                 if !self.by_place.contains_key(&piece.place) {
                     control.check_memory(((self.by_place.len() + 1) * layout.bytes_per_tile()) as u128)?;
-                    self.by_place.insert(piece.place, Tile::new(layout)?);
+                    self.by_place.insert(piece.place, ByteTile::new(layout)?);
                 }
                 let tile = self.by_place.get_mut(&piece.place).expect("it was added above");
                 tile.occupied = union(tile.occupied, Some(piece.area));

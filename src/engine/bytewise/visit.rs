@@ -5,8 +5,8 @@ use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, u8x32};
 use super::blocks;
 use super::counter::Counter;
 use super::lanes::CHUNK;
-use super::tiles::{Layout, Place, Tile, Tiles, union};
-use super::window::Window;
+use super::tiles::{ByteTile, ByteTiles, Layout, Place, union};
+use super::window::TileWindow;
 use crate::engine::Control;
 use crate::engine::kernel::dispatch;
 use crate::rule::Rule;
@@ -56,17 +56,17 @@ impl Judge {
 }
 
 /// A tile of the back buffer, taken out to be brought up to date.
-pub(super) struct Visit {
+pub(super) struct TileUpdate {
     pub place: Place,
-    pub tile: Tile,
+    pub tile: ByteTile,
     /// The cells to compute: whole chunks wide and within the tile, but perhaps not all within the grid.
     pub work: Rect,
     /// The box of the cells that then differ from those of two generations before.
     pub changed: Option<Rect>,
 }
 
-impl Visit {
-    pub fn new(place: Place, tile: Tile, needed: Rect, layout: Layout) -> Self {
+impl TileUpdate {
+    pub fn new(place: Place, tile: ByteTile, needed: Rect, layout: Layout) -> Self {
         let width = needed.width().next_multiple_of(CHUNK as u64) as i64;
         let left = needed.left.min(layout.area_of(place).right + 1 - width);
         Self { place, tile, work: Rect { left, right: left + width - 1, ..needed }, changed: None }
@@ -78,13 +78,13 @@ pub(super) struct Generation<'a> {
     pub judge: &'a Judge,
     pub last_state: u8,
     pub level: Level,
-    pub front: &'a Tiles,
+    pub front: &'a ByteTiles,
     pub odd: bool,
     pub control: &'a Control<'a>,
 }
 
 impl Generation<'_> {
-    pub fn visit(&self, visit: &mut Visit, window: &mut Window) -> Result<()> {
+    pub fn visit(&self, visit: &mut TileUpdate, window: &mut TileWindow) -> Result<()> {
         self.control.poll()?;
         let work = visit.work;
         let layout = self.front.layout;
@@ -108,7 +108,7 @@ impl Generation<'_> {
 
     /// Gives the box of what has changed.
     #[inline(always)]
-    fn write_states<S: Simd>(&self, simd: S, visit: &mut Visit, window: &Window) -> Option<Rect> {
+    fn write_states<S: Simd>(&self, simd: S, visit: &mut TileUpdate, window: &TileWindow) -> Option<Rect> {
         static DEAD_ROW: [u8; LONGEST_ROW] = [0; _];
         const LONGEST_ROW: usize = 1024;
         let work = visit.work;
@@ -152,7 +152,7 @@ impl Generation<'_> {
     }
 }
 
-fn forbid_births_outside(grid: Rect, window: &mut Window, work: Rect) {
+fn forbid_births_outside(grid: Rect, window: &mut TileWindow, work: Rect) {
     if grid.encloses(work) {
         return;
     }
@@ -166,7 +166,7 @@ fn forbid_births_outside(grid: Rect, window: &mut Window, work: Rect) {
 
 /// Closes in on a tile's cells from the sides of an area that holds them all.
 #[inline(always)]
-fn box_of_cells<S: Simd>(simd: S, tile: &Tile, area: Rect, layout: Layout) -> Option<Rect> {
+fn box_of_cells<S: Simd>(simd: S, tile: &ByteTile, area: Rect, layout: Layout) -> Option<Rect> {
     let step = CHUNK as i64;
     let mut rect = Rect { left: area.left & -step, right: area.right & -step, ..area };
     while occupied_columns(simd, tile, Rect { bottom: rect.top, ..rect }, layout) == 0 {
@@ -195,7 +195,7 @@ fn box_of_cells<S: Simd>(simd: S, tile: &Tile, area: Rect, layout: Layout) -> Op
 
 /// A bit for each place in a chunk at which any of the chunks that start within `rect` has a cell.
 #[inline(always)]
-fn occupied_columns<S: Simd>(simd: S, tile: &Tile, rect: Rect, layout: Layout) -> u32 {
+fn occupied_columns<S: Simd>(simd: S, tile: &ByteTile, rect: Rect, layout: Layout) -> u32 {
     let mut any = u8x32::splat(simd, 0);
     let start = layout.index_of(rect.corner());
     let end = layout.index_of((rect.right, rect.bottom)) + CHUNK;

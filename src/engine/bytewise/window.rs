@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::buffer::Buffer;
+use super::buffer::AlignedBytes;
 use super::lanes::CHUNK;
-use super::tiles::Tiles;
+use super::tiles::ByteTiles;
 use crate::support::error::Result;
 use crate::support::geometry::{Position, Rect};
 
@@ -15,7 +15,7 @@ pub(super) const SURVIVES: u8 = 2;
 
 /// The cells that decide the future of a rectangle, and room for the verdicts on it. Each thread keeps one.
 #[derive(Default)]
-pub(super) struct Window {
+pub(super) struct TileWindow {
     /// The cell that `states` starts with.
     pub corner: Position,
     /// From one row to the next, in all three buffers.
@@ -23,16 +23,16 @@ pub(super) struct Window {
     pub rows: usize,
     /// The rows outside these have no cells, and what `states` holds for them is stale.
     pub occupied_rows: Range<usize>,
-    pub states: Buffer,
+    pub states: AlignedBytes,
     /// Running sums, in lanes of whatever width.
-    pub sums: Buffer,
+    pub sums: AlignedBytes,
     /// These start with the rectangle's own first cell.
-    pub verdicts: Buffer,
+    pub verdicts: AlignedBytes,
 }
 
-impl Window {
+impl TileWindow {
     /// Copies the cells that lie within `extent` of those in `work`.
-    pub fn gather(&mut self, tiles: &Tiles, work: Rect, extent: Rect) -> Result<()> {
+    pub fn gather(&mut self, tiles: &ByteTiles, work: Rect, extent: Rect) -> Result<()> {
         let area = Rect {
             left: work.left + extent.left,
             top: work.top + extent.top,

@@ -40,7 +40,7 @@ struct Round {
 }
 
 /// How far the search for a cycle has come.
-enum Search {
+enum CycleSearch {
     Idle,
     Comparing(Round),
     /// The cells at a match, which should come again after `period`.
@@ -57,7 +57,7 @@ enum Search {
 /// An engine that leaves out whole cycles once it has proved one.
 pub(super) struct CycleSkipping<E> {
     engine: E,
-    search: Search,
+    search: CycleSearch,
     /// The generations between fingerprints.
     interval: u64,
     /// The generations until the search has to look at the engine again.
@@ -66,7 +66,7 @@ pub(super) struct CycleSkipping<E> {
 
 impl<E: Engine + Fingerprint + 'static> CycleSkipping<E> {
     pub fn boxed(engine: E) -> Box<dyn Engine> {
-        Box::new(Self { engine, search: Search::Idle, interval: SHORTEST_INTERVAL, until_look: 0 })
+        Box::new(Self { engine, search: CycleSearch::Idle, interval: SHORTEST_INTERVAL, until_look: 0 })
     }
 }
 
@@ -74,7 +74,7 @@ impl<E: Engine + Fingerprint> CycleSkipping<E> {
     fn begin_round(&mut self, fingerprint: u64, length: u64) {
         let started = Instant::now();
         let round = Round { fingerprint, length, covered: 0, started, time_on_fingerprints: Duration::ZERO };
-        self.search = Search::Comparing(round);
+        self.search = CycleSearch::Comparing(round);
         self.until_look = self.interval;
     }
 
@@ -84,10 +84,10 @@ impl<E: Engine + Fingerprint> CycleSkipping<E> {
         round.time_on_fingerprints += started.elapsed();
         round.covered += self.interval;
         if fingerprint == round.fingerprint {
-            self.search = Search::Confirming { cells: self.engine.cells(), period: round.covered };
+            self.search = CycleSearch::Confirming { cells: self.engine.cells(), period: round.covered };
             self.until_look = round.covered;
         } else if round.covered < round.length {
-            self.search = Search::Comparing(round);
+            self.search = CycleSearch::Comparing(round);
             self.until_look = self.interval;
         } else {
             self.interval = self.interval_after(&round);
@@ -108,10 +108,10 @@ impl<E: Engine + Fingerprint> CycleSkipping<E> {
     }
 
     fn look(&mut self) {
-        match std::mem::replace(&mut self.search, Search::Idle) {
-            Search::Comparing(round) => self.compare(round),
-            Search::Confirming { cells, period } if cells == self.engine.cells() => {
-                self.search = Search::Found { period }
+        match std::mem::replace(&mut self.search, CycleSearch::Idle) {
+            CycleSearch::Comparing(round) => self.compare(round),
+            CycleSearch::Confirming { cells, period } if cells == self.engine.cells() => {
+                self.search = CycleSearch::Found { period }
             }
             // Two different generations had one fingerprint.
             _ => {}
@@ -121,7 +121,7 @@ impl<E: Engine + Fingerprint> CycleSkipping<E> {
 
 impl<E: Engine + Fingerprint> Engine for CycleSkipping<E> {
     fn load(&mut self, cells: &Cells, odd: bool, control: &Control) -> Result<()> {
-        self.search = Search::Idle;
+        self.search = CycleSearch::Idle;
         self.interval = SHORTEST_INTERVAL;
         self.engine.load(cells, odd, control)
     }
@@ -129,16 +129,16 @@ impl<E: Engine + Fingerprint> Engine for CycleSkipping<E> {
     fn step(&mut self, wanted: &BigUint, control: &Control) -> Result<BigUint> {
         let to_go = u64::try_from(wanted).unwrap_or(u64::MAX);
         match self.search {
-            Search::Found { period } if to_go >= period => {
+            CycleSearch::Found { period } if to_go >= period => {
                 control.poll()?;
                 return Ok(wanted - wanted % period);
             }
-            Search::Found { .. } => return self.engine.step(wanted, control),
-            Search::Idle if to_go < FAR.max(self.interval) => return self.engine.step(wanted, control),
-            Search::Idle => self.begin_round(self.engine.fingerprint(), self.interval),
+            CycleSearch::Found { .. } => return self.engine.step(wanted, control),
+            CycleSearch::Idle if to_go < FAR.max(self.interval) => return self.engine.step(wanted, control),
+            CycleSearch::Idle => self.begin_round(self.engine.fingerprint(), self.interval),
             // To go on would cut later steps at odd places, which wakes every tile.
             _ if to_go < self.until_look => {
-                self.search = Search::Idle;
+                self.search = CycleSearch::Idle;
                 return self.engine.step(wanted, control);
             }
             _ => {}

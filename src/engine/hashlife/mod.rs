@@ -1,35 +1,18 @@
-//! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its future.
+//! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its result.
 //!
-//! A thread takes batches of nodes through the stages of Gosper's recursion (`descent`, `step`), keeps its place in a
-//! `trail`, and lends nodes to threads that have none (`crew`, `team`). The size of a leaf suits the kernel that advances
+//! A thread takes batches of nodes through the stages of Gosper's recursion (`worker`, `step`), keeps its place in a
+//! `stack`, and lends nodes to threads that have none (`workers`, `stealing`). The size of a leaf suits the kernel that advances
 //! it (`base`). When the store is full, all threads stop between two stages. It then grows or collects its garbage
 //! (`collect`), and they go on from there. StreamLife adds its shortcuts to the same recursion (`layers`).
 
-mod arena;
 mod base;
-mod bit_base;
-mod byte_base;
-mod collect;
-mod convert;
-mod crew;
-mod descent;
-mod exchange;
 mod forest;
-mod index;
-mod layers;
-mod marks;
-mod measure;
-mod nodes;
 mod pace;
-mod parallel;
-mod shared;
-mod squares;
-mod step;
+mod recursion;
 mod store;
-mod team;
 #[cfg(test)]
 mod tests;
-mod trail;
+mod threads;
 
 use std::sync::Arc;
 
@@ -44,16 +27,14 @@ use crate::rule::Rule;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
 use crate::support::geometry::Rect;
 pub(super) use base::BaseCase;
-pub(super) use bit_base::BitBase;
-pub(super) use byte_base::ByteBase;
+pub(super) use base::bits::BitBase;
+pub(super) use base::bytes::ByteBase;
 pub(super) use forest::Forest;
-pub(super) use layers::{Layers, Query, Route, Shortcuts};
-pub(super) use nodes::Nodes;
 use pace::Pace;
 pub(super) use pace::is_hopeless;
-pub(super) use shared::Padded;
-pub(super) use step::Reach;
-pub(super) use store::{EMPTY, Halt, Id, Part};
+pub(super) use recursion::layers::{Layers, Nodes, Query, Route, Shortcuts};
+pub(super) use recursion::step::Reach;
+pub(super) use store::{ArenaKind, EMPTY, Halt, Id};
 
 /// A root is made of at least four of a pattern's leaves.
 pub(super) const LOWEST_ROOT_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -130,16 +111,16 @@ impl<B: BaseCase> HashLife<B> {
         Ok(Root { node: root.main, level, ..self.root })
     }
 
-    /// Lets a step go on that has filled a part of the forest, or else has the next attempt take a shorter one.
-    fn make_room(&mut self, part: Part, wanted: &BigUint, control: &Control) -> Result<()> {
-        if self.forest.grow(part, control)? {
+    /// Lets a step go on that has filled an arena, or else has the next attempt take a shorter one.
+    fn make_room(&mut self, full: ArenaKind, wanted: &BigUint, control: &Control) -> Result<()> {
+        if self.forest.grow(full, control)? {
             return Ok(());
         }
         self.pace.record_collection();
         if self.pace.is_hopeless(wanted) {
             return Err(no_headway(control));
         }
-        match self.forest.reclaim(part, &[self.root.node], control) {
+        match self.forest.reclaim(full, &[self.root.node], control) {
             Err(error) if error.kind() == ErrorKind::Memory && self.pace.shorten(&self.pace.next_step(wanted)) => {
                 Ok(())
             }
@@ -170,7 +151,7 @@ impl<B: BaseCase> Engine for HashLife<B> {
                     self.pace.record_step(&generations, started.elapsed());
                     return Ok(generations);
                 }
-                Err(Halt::Full(part)) => self.make_room(part, wanted, control)?,
+                Err(Halt::Full(full)) => self.make_room(full, wanted, control)?,
                 Err(Halt::ShortcutsFull) => unreachable!("it has none"),
                 Err(Halt::Stopped) => return Err(Error::cancelled()),
             }

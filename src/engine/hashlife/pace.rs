@@ -50,7 +50,7 @@ impl Pace {
         }
     }
 
-    /// After a step that did not fit: a shorter one holds less of the future at once. False if it was short already.
+    /// After a step that did not fit: a shorter one holds less of the result at once. False if it was short already.
     pub fn shorten(&mut self, failed: &BigUint) -> bool {
         if *failed <= self.first_stride.into() {
             return false;

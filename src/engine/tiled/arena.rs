@@ -20,7 +20,7 @@ const TILES_PER_FLAG: usize = 8;
 const BOOKKEEPING_BYTES: usize = 240;
 
 /// The tiles, with the buffer that the next pass writes.
-pub(super) struct Arena {
+pub(super) struct TileStore {
     pub tiles: Tiles,
     back: Slab<TileRows>,
     topology: Topology,
@@ -31,7 +31,7 @@ pub(super) struct Arena {
     stirred: Vec<Stripes>,
 }
 
-impl Arena {
+impl TileStore {
     pub fn new(planes: usize, topology: Topology) -> Result<Self, OutOfMemory> {
         let buffer = || Slab::zeroed(FIRST_CAPACITY * planes);
         let tiles = Tiles { records: vec![Tile::default()], by_place: HashMap::new(), front: buffer()?, planes };

@@ -1,6 +1,6 @@
 //! Copies cells between a tree's 32 × 32 leaves and the 48 × 96 tiles.
 
-use super::arena::Arena;
+use super::arena::TileStore;
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, area_of, place_of};
 use crate::engine::Control;
 use crate::pattern::node::{LEAF_SIDE, Rows};
@@ -8,7 +8,7 @@ use crate::pattern::{Cells, Mosaic};
 use crate::support::error::Result;
 use crate::support::geometry::Rect;
 
-impl Arena {
+impl TileStore {
     /// Adds cells to the front buffer.
     pub fn write(&mut self, cells: &Cells, control: &Control) -> Result<()> {
         // No tile touches more than twelve leaves, so a pattern that is far too large is refused at once.

@@ -31,7 +31,7 @@ use super::{Control, Engine};
 use crate::pattern::Cells;
 use crate::support::error::Result;
 use crate::support::geometry::Rect;
-use arena::Arena;
+use arena::TileStore;
 use layout::HALO;
 use pass::{Buffers, Pass, Portions};
 use visit::Visit;
@@ -42,7 +42,7 @@ const MOST_CACHED_VISITS: usize = 750;
 /// The engine.
 pub(super) struct Tiled {
     kernel: Arc<Kernel>,
-    arena: Arena,
+    arena: TileStore,
     buffers: Buffers,
     /// Those of the last pass, in the order of their tiles.
     visits: Vec<Visit>,
@@ -59,7 +59,7 @@ pub(super) struct Tiled {
 impl Tiled {
     pub(super) fn new(kernel: Arc<Kernel>, threads: usize) -> Result<Self> {
         Ok(Self {
-            arena: Arena::new(kernel.planes, kernel.rule.topology)?,
+            arena: TileStore::new(kernel.planes, kernel.rule.topology)?,
             kernel,
             buffers: Buffers::new(),
             visits: Vec::new(),

@@ -11,7 +11,7 @@ const ROWS_PER_CACHE_LINE: usize = 8;
 
 /// What one lane computes.
 #[derive(Clone, Copy)]
-pub(super) struct Lane<'a> {
+pub(super) struct LaneJob<'a> {
     pub tile: u32,
     /// The first block, counted from the top of the window.
     pub first: usize,
@@ -21,12 +21,12 @@ pub(super) struct Lane<'a> {
 
 /// The lanes of a group, which all compute as many blocks.
 pub(super) struct Plan<'a> {
-    pub lanes: [Lane<'a>; MOST_LANES],
+    pub lanes: [LaneJob<'a>; MOST_LANES],
     pub height: usize,
 }
 
 impl<'a> Plan<'a> {
-    pub const EMPTY: Self = Self { lanes: [Lane { tile: 0, first: 0, around: Surroundings::EMPTY }; _], height: 0 };
+    pub const EMPTY: Self = Self { lanes: [LaneJob { tile: 0, first: 0, around: Surroundings::EMPTY }; _], height: 0 };
 
     /// A visit that is shorter than its group computes some more rows than it needs.
     #[inline(always)]
@@ -44,7 +44,7 @@ impl<'a> Plan<'a> {
     /// Asks the cache for the rows of one lane.
     #[inline(always)]
     pub fn prefetch(&self, lane: usize, lanes: usize, back_of: impl Fn(u32) -> *const TileRows) {
-        let Lane { tile, first, ref around } = self.lanes[lane % MOST_LANES];
+        let LaneJob { tile, first, ref around } = self.lanes[lane % MOST_LANES];
         let level = around.level();
         let top = first * lanes - HALO;
         let bottom = top + self.height * lanes;

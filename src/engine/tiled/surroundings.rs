@@ -9,18 +9,18 @@ use crate::engine::slab::prefetch;
 
 /// One plane of three tiles side by side.
 #[derive(Clone, Copy)]
-pub(super) struct Band<'a> {
+pub(super) struct ThreeTiles<'a> {
     pub west: &'a TileRows,
     pub middle: &'a TileRows,
     pub east: &'a TileRows,
 }
 
-impl<'a> Band<'a> {
+impl<'a> ThreeTiles<'a> {
     pub const EMPTY: Self = Self { west: &[0; _], middle: &[0; _], east: &[0; _] };
 
     #[inline(always)]
-    pub fn span(&self, first_row: usize, rows: usize) -> Span<'a> {
-        Span {
+    pub fn span(&self, first_row: usize, rows: usize) -> RowRange<'a> {
+        RowRange {
             west: &self.west[first_row..][..rows],
             middle: &self.middle[first_row..][..rows],
             east: &self.east[first_row..][..rows],
@@ -30,13 +30,13 @@ impl<'a> Band<'a> {
 
 /// Some rows of a band.
 #[derive(Clone, Copy)]
-pub(super) struct Span<'a> {
+pub(super) struct RowRange<'a> {
     west: &'a [u64],
     middle: &'a [u64],
     east: &'a [u64],
 }
 
-impl Span<'_> {
+impl RowRange<'_> {
     pub const EMPTY: Self = Self { west: &[], middle: &[], east: &[] };
 
     /// A block of the middle tile, with its borders to the west and the east.
@@ -51,10 +51,10 @@ impl Span<'_> {
 
 /// One plane of the 3 × 3 tiles that a window lies on: the bands above, level and below.
 #[derive(Clone, Copy)]
-pub(super) struct Surroundings<'a>([Band<'a>; 3]);
+pub(super) struct Surroundings<'a>([ThreeTiles<'a>; 3]);
 
 impl<'a> Surroundings<'a> {
-    pub const EMPTY: Self = Self([Band::EMPTY; 3]);
+    pub const EMPTY: Self = Self([ThreeTiles::EMPTY; 3]);
 
     #[inline(always)]
     pub fn move_to(&mut self, tiles: &'a Tiles, tile: u32, plane: usize) {
@@ -68,7 +68,7 @@ impl<'a> Surroundings<'a> {
 
     /// The band of the tile itself.
     #[inline(always)]
-    pub fn level(&self) -> &Band<'a> {
+    pub fn level(&self) -> &ThreeTiles<'a> {
         &self.0[1]
     }
 
@@ -84,7 +84,7 @@ impl<'a> Surroundings<'a> {
     #[inline(always)]
     pub fn prefetch(&self, window_row: usize) {
         let (band, row) = locate(window_row);
-        let Band { west, middle, east } = self.0[band];
+        let ThreeTiles { west, middle, east } = self.0[band];
         for rows in [west, middle, east] {
             prefetch(&rows[row]);
         }

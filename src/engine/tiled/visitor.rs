@@ -9,7 +9,7 @@ use fearless_simd::{Select, Simd, SimdMask};
 use super::layout::{HALO, INTERIOR, TILE_HEIGHT, TileRows};
 use super::outline::{Outline, Stripes, seen_from};
 use super::plan::Plan;
-use super::surroundings::{Span, Surroundings};
+use super::surroundings::{RowRange, Surroundings};
 use super::tiles::Tiles;
 use super::visit::{Group, Visit};
 use crate::engine::kernel::{Kernel, Lanes, MOST_LANES, Stride, Workspace, near, square_of, transposed};
@@ -72,7 +72,7 @@ impl<'a> Visitor<'a> {
                 );
             }
             // Cut to one length beforehand, the rows need no checks in the loop.
-            let mut level = [Span::EMPTY; MOST_LANES];
+            let mut level = [RowRange::EMPTY; MOST_LANES];
             for (span, lane) in level.iter_mut().zip(&lanes[..V::LEN]) {
                 *span = lane.around.level().span(lane.first * V::LEN - HALO, plan.height * V::LEN);
             }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::engine::auto::costs::Costs;
+use crate::engine::auto::budget::Costs;
 use crate::engine::auto::*;
 
 /// The seconds that an engine would need in all to reach a generation.

@@ -3,7 +3,7 @@
 mod fakes;
 
 use super::contenders::looks_engineered;
-use super::stint::work_of;
+use super::timings::work_of;
 use crate::pattern::{Cells, soup};
 use crate::support::error::ErrorKind;
 use crate::support::geometry::Rect;

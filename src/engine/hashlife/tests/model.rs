@@ -3,9 +3,9 @@
 
 use fearless_simd::Level;
 
-use super::super::shared::Access;
-use super::super::store::{CLAIMED, Store, UNKNOWN, Writer, is_node};
 use super::*;
+use crate::engine::hashlife::store::parallel::Access;
+use crate::engine::hashlife::store::{CLAIMED, Store, UNKNOWN, Writer, hash_of, is_node};
 
 type SmallStore = Store<[u32; 4]>;
 
@@ -33,7 +33,7 @@ fn a_branch_that_two_threads_add_is_stored_once_and_seen_whole() {
             let mut nodes = Vec::new();
             store.reserve(writer, 1, 0).unwrap();
             store.join_all(writer, &[SQUARE], &mut nodes);
-            assert_eq!((store.quarters(nodes[0]), store.future(nodes[0])), (SQUARE, UNKNOWN));
+            assert_eq!((store.quarters(nodes[0]), store.result(nodes[0])), (SQUARE, UNKNOWN));
             nodes[0]
         });
         assert_eq!(first, second);
@@ -56,7 +56,7 @@ fn a_leaf_that_two_threads_add_is_stored_once_and_seen_whole() {
 fn two_branches_that_want_one_entry_of_the_index_are_both_kept() {
     loom::model(|| {
         let store = new_store();
-        let home = |square| super::super::store::hash_of(square) >> (64 - store.branches.index.bucket_count().ilog2());
+        let home = |square| hash_of(square) >> (64 - store.branches.index.bucket_count().ilog2());
         let rival = (5..).map(|first| [first, 2, 3, 4]).find(|&square| home(square) == home(SQUARE)).unwrap();
         let squares = [SQUARE, rival];
         let nodes = race(&store, move |store, writer, thread| store.join(writer, squares[thread]).unwrap());
@@ -70,17 +70,17 @@ fn two_branches_that_want_one_entry_of_the_index_are_both_kept() {
 }
 
 #[test]
-fn one_thread_claims_a_node_and_the_other_sees_its_whole_future_or_none() {
+fn one_thread_claims_a_node_and_the_other_sees_its_whole_result_or_none() {
     loom::model(|| {
         let store = new_store();
         let node = store.join(&mut Writer::new(Access::Exclusive), SQUARE).unwrap();
         let has_claimed = race(&store, move |store, writer, _| {
             if store.claim(node) {
-                store.set_future(node, store.join(writer, OTHER_SQUARE).unwrap());
+                store.set_result(node, store.join(writer, OTHER_SQUARE).unwrap());
                 return true;
             }
-            let future = store.future(node);
-            assert!(if is_node(future) { store.quarters(future) == OTHER_SQUARE } else { future == CLAIMED });
+            let result = store.result(node);
+            assert!(if is_node(result) { store.quarters(result) == OTHER_SQUARE } else { result == CLAIMED });
             false
         });
         assert_ne!(has_claimed[0], has_claimed[1]);

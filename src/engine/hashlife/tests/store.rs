@@ -7,10 +7,10 @@ use fearless_simd::Level;
 use hashbrown::HashSet;
 use rand::RngExt;
 
-use super::super::arena::{Arena, Piece, Reserve};
-use super::super::shared::Access;
-use super::super::store::{Store, Writer};
 use super::*;
+use crate::engine::hashlife::store::arena::{Arena, ItemPart, Reserve};
+use crate::engine::hashlife::store::parallel::Access;
+use crate::engine::hashlife::store::{Store, Writer};
 use crate::engine::pool::Pool;
 use crate::pattern::node::Rows;
 use crate::testing::for_each_seed;
@@ -75,11 +75,11 @@ fn threads_that_add_the_same_nodes_get_the_same_numbers() {
 #[repr(transparent)]
 struct Colliding([u32; 4]);
 
-impl Piece for Colliding {
-    type Slot = <[u32; 4] as Piece>::Slot;
+impl ItemPart for Colliding {
+    type Slot = <[u32; 4] as ItemPart>::Slot;
 
     fn load(level: Level, slot: &Self::Slot) -> Self {
-        Self(Piece::load(level, slot))
+        Self(ItemPart::load(level, slot))
     }
 
     fn store(&self, level: Level, slot: &Self::Slot) {
@@ -116,7 +116,7 @@ fn nodes_keep_their_numbers_through_growth_and_a_cancelled_rebuild() {
     let control = with_cap(usize::MAX);
     let cancelled = Control { cancel: &true.into(), ..control };
     let mut forest = Forest::<BitBase>::new(Arc::new(Kernel::new(Rule::default(), SimdLevel::Auto)), 4).unwrap();
-    let mut chain = vec![forest.common.store.add_leaf(&mut forest.crew.leader.writer, &[[1; 32]]).unwrap()];
+    let mut chain = vec![forest.common.store.add_leaf(&mut forest.workers.leader.writer, &[[1; 32]]).unwrap()];
     while chain.len() < 100_000 {
         let quarters = [chain[chain.len() - 1], EMPTY, EMPTY, EMPTY];
         match forest.join(quarters) {
@@ -124,9 +124,9 @@ fn nodes_keep_their_numbers_through_growth_and_a_cancelled_rebuild() {
             Err(_) => {
                 // This cap leaves too little to double, so the index has to be rebuilt.
                 let cramped = Control { memory: 2 * forest.bytes(), ..cancelled };
-                assert_eq!(forest.grow(Part::Branches, &cramped).unwrap_err().kind(), ErrorKind::Cancelled);
-                assert_eq!(forest.join(quarters), Err(Halt::Full(Part::Branches)));
-                assert!(forest.grow(Part::Branches, &control).unwrap());
+                assert_eq!(forest.grow(ArenaKind::Branches, &cramped).unwrap_err().kind(), ErrorKind::Cancelled);
+                assert_eq!(forest.join(quarters), Err(Halt::Full(ArenaKind::Branches)));
+                assert!(forest.grow(ArenaKind::Branches, &control).unwrap());
             }
         }
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::super::store::{Store, Writer};
 use super::*;
+use crate::engine::hashlife::store::{Store, Writer};
 use crate::pattern::node::Rows;
 use crate::testing::{Random, for_each_seed, pattern, random_cells};
 
@@ -29,7 +29,7 @@ fn check_against_reference<B: BaseCase>(random: &mut Random, rule: &str, reach: 
         expected = after(&expected, generations, on(EngineKind::Reference));
         for engine in &mut engines {
             advance(engine, generations, &control).unwrap();
-            assert_eq!(engine.cells(), expected.cells, "{rule} with {} helpers", engine.forest.crew.pool.threads);
+            assert_eq!(engine.cells(), expected.cells, "{rule} with {} helpers", engine.forest.workers.pool.threads);
             assert_eq!(engine.population(), expected.cells.population());
             assert_eq!(engine.bounds(), expected.cells.bounds());
         }
@@ -72,7 +72,7 @@ fn threads_stop_at_a_deadline_and_go_on_from_there() {
         engine.root = loop {
             match engine.advanced(&300u32.into(), &too_late) {
                 Ok(root) => break root,
-                Err(Halt::Full(part)) => assert!(engine.forest.grow(part, &too_late).unwrap()),
+                Err(Halt::Full(full)) => assert!(engine.forest.grow(full, &too_late).unwrap()),
                 Err(halt) => {
                     assert_eq!(halt, Halt::Stopped);
                     stops += 1;

@@ -1,7 +1,7 @@
 //! Runs a schedule one gate at a time over whole columns, in loops that the compiler vectorises.
 
 use super::gates::{Op, ROW_SIGNALS, row_signals};
-use super::schedule::{Place, Schedule, Step};
+use super::schedule::{GateInput, Schedule, ScheduledGate};
 use crate::engine::kernel::lanes::Trio;
 
 /// A column for each row signal and each slot.
@@ -25,12 +25,12 @@ impl Interpreter {
             [a[index], b[index], c[index], d[index], e[index], f[index], g[index]] =
                 row_signals(Trio::new([row << 1, row, row >> 1]));
         }
-        for (number, &Step { op, inputs, slot }) in schedule.steps.iter().enumerate() {
+        for (number, &ScheduledGate { op, inputs, slot }) in schedule.steps.iter().enumerate() {
             let mut column = std::mem::take(&mut self.slots[slot]);
             let output = if number + 1 == schedule.steps.len() { &mut cells[lanes..] } else { &mut column[..] };
             let read = |place| match place {
-                Place::Row { row, signal } => &self.signals[signal][row * lanes..],
-                Place::Slot(slot) => &self.slots[slot][..],
+                GateInput::Row { row, signal } => &self.signals[signal][row * lanes..],
+                GateInput::Slot(slot) => &self.slots[slot][..],
             };
             let rows = output[..inner].iter_mut().zip(read(inputs[0])).zip(read(inputs[1]));
             // Each arm names its gate, so that each gets a loop with nothing else in it.

@@ -8,7 +8,7 @@ use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 use memmap2::{Mmap, MmapMut};
 
 use super::gates::{Op, ROW_SIGNALS};
-use super::schedule::{Place, Schedule, Step};
+use super::schedule::{GateInput, Schedule, ScheduledGate};
 
 /// The arguments: the first vector, the second last vector, and room for the row areas and the slots.
 type Function = unsafe extern "sysv64" fn(*mut u64, *const u64, *mut Spill);
@@ -164,7 +164,7 @@ impl Assembler<'_> {
         }
         for (signal, register) in signals.into_iter().enumerate() {
             let is_read =
-                |row| self.schedule.steps.iter().any(|step| step.inputs.contains(&Place::Row { row, signal }));
+                |row| self.schedule.steps.iter().any(|step| step.inputs.contains(&GateInput::Row { row, signal }));
             if is_read(0) || is_read(1) {
                 self.emit(Instruction::with2(store, self.vector_at(ROWS[row], signal), register))?;
             }
@@ -173,8 +173,8 @@ impl Assembler<'_> {
     }
 
     /// Gives the register that the step's output is left in.
-    fn run(&mut self, step: &Step) -> Result<Register, IcedError> {
-        let home = self.operand(Place::Slot(step.slot));
+    fn run(&mut self, step: &ScheduledGate) -> Result<Register, IcedError> {
+        let home = self.operand(GateInput::Slot(step.slot));
         let [a, b] = step.inputs.map(|place| self.operand(place));
         let output = if let Operand::Register(register) = home { register } else { self.spare() };
         // Only the second operand can be in memory.
@@ -199,12 +199,12 @@ impl Assembler<'_> {
         Ok(output)
     }
 
-    fn operand(&self, place: Place) -> Operand {
+    fn operand(&self, place: GateInput) -> Operand {
         match place {
-            Place::Row { row: 2, signal } => Operand::Register(self.register(signal)),
-            Place::Row { row, signal } => Operand::Memory(self.vector_at(ROWS[row], signal)),
-            Place::Slot(slot) if slot < self.set.registers - 1 => Operand::Register(self.register(slot)),
-            Place::Slot(slot) => Operand::Memory(self.vector_at(SPILLS, 3 * ROW_SIGNALS + slot)),
+            GateInput::Row { row: 2, signal } => Operand::Register(self.register(signal)),
+            GateInput::Row { row, signal } => Operand::Memory(self.vector_at(ROWS[row], signal)),
+            GateInput::Slot(slot) if slot < self.set.registers - 1 => Operand::Register(self.register(slot)),
+            GateInput::Slot(slot) => Operand::Memory(self.vector_at(SPILLS, 3 * ROW_SIGNALS + slot)),
         }
     }
 

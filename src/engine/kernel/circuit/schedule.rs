@@ -4,7 +4,7 @@ use super::gates::{Gate, INPUTS, Network, Op, ROW_SIGNALS, Wire};
 
 /// Where a step finds an input.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum GateInput {
     /// Rows 0, 1 and 2 are above, level and below.
     Row {
         row: usize,
@@ -15,9 +15,9 @@ pub(super) enum Place {
 
 /// One gate, with the slot that its output goes to.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct ScheduledGate {
     pub op: Op,
-    pub inputs: [Place; 2],
+    pub inputs: [GateInput; 2],
     /// Never the slot of an input.
     pub slot: usize,
 }
@@ -25,7 +25,7 @@ pub(super) struct Step {
 /// A circuit's gates in the order in which they run.
 pub(super) struct Schedule {
     /// The last one gives the next state.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScheduledGate>,
     pub slots: usize,
 }
 
@@ -57,10 +57,11 @@ impl Schedule {
             taken[slot_of[wire]][life(wire)].fill(true);
         }
         let place = |wire: Wire| match wire {
-            ..INPUTS => Place::Row { row: wire / ROW_SIGNALS, signal: wire % ROW_SIGNALS },
-            _ => Place::Slot(slot_of[wire]),
+            ..INPUTS => GateInput::Row { row: wire / ROW_SIGNALS, signal: wire % ROW_SIGNALS },
+            _ => GateInput::Slot(slot_of[wire]),
         };
-        let step = |(&Gate { op, inputs }, &slot): (&Gate, &usize)| Step { op, inputs: inputs.map(place), slot };
+        let step =
+            |(&Gate { op, inputs }, &slot): (&Gate, &usize)| ScheduledGate { op, inputs: inputs.map(place), slot };
         Self { steps: network.gates.iter().zip(&slot_of[INPUTS..]).map(step).collect(), slots: taken.len() }
     }
 }

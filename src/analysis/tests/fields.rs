@@ -1,0 +1,54 @@
+use rand::RngExt;
+
+use crate::analysis::objects::clusters::clusters;
+use crate::analysis::objects::shape::{Cell, Shape, shape_of, sorted};
+use crate::engine::{Cluster, SimdLevel, SoupBatch, SoupField};
+use crate::pattern::soup;
+use crate::support::geometry::Rect;
+use crate::testing::for_each_seed;
+use crate::{EngineKind, Options, Pattern, Rule, Universe};
+
+fn field_of(shape: &[Cell], batch: &SoupBatch) -> SoupField {
+    let mut field = batch.empty_field();
+    assert!(field.toggle(shape.iter().map(|cell| cell.position())));
+    field
+}
+
+#[test]
+fn a_field_has_the_clusters_of_its_cells() {
+    let batch = SoupBatch::new(Rule::default(), &Options::default()).unwrap();
+    for_each_seed(20, |random| {
+        let area = Rect::centred(random.random_range(1..200), random.random_range(1..60));
+        let shape = shape_of(&soup::uniform(area, random.random_range(0.02..0.2), random.random()).unwrap());
+        let cells_of = |cluster| match cluster {
+            Cluster::Small { first, stamp } => stamp.cells(first).map(Cell::alive).collect(),
+            Cluster::Large(positions) => sorted(positions.into_iter().map(Cell::alive)),
+        };
+        let found: Vec<Shape> = field_of(&shape, &batch).clusters().map(cells_of).collect();
+        assert_eq!(found, clusters(&shape).into_shapes());
+    });
+}
+
+/// As a large soup cools, its patches meet and part in every way, and share the lanes with those of other fields.
+#[test]
+fn fields_side_by_side_run_like_universes() {
+    for (rule, simd) in [("B3/S23", SimdLevel::Auto), ("B3/S23", SimdLevel::Portable), ("B36/S23", SimdLevel::Auto)] {
+        let options = Options { simd, engine: EngineKind::Tiled, ..Options::default() };
+        let rule: Rule = rule.parse().unwrap();
+        let mut batch = SoupBatch::new(rule, &options).unwrap();
+        let mut runs = [(200, 150), (16, 16), (30, 300), (300, 9)].map(|(width, height)| {
+            let cells = soup::uniform(Rect::centred(width, height), 0.15, width.into()).unwrap();
+            let field = field_of(&shape_of(&cells), &batch);
+            (field, Universe::with_options(Pattern::new(cells, rule), options).unwrap())
+        });
+        for pass in 0..60 {
+            batch.advance(&mut runs.each_mut().map(|(field, _)| field));
+            for (field, universe) in &mut runs {
+                universe.advance(SoupField::PASS).unwrap();
+                let mut shape = Shape::new();
+                field.for_each_in(Rect::EVERYTHING, |position| shape.push(Cell::alive(position)));
+                assert!(shape == shape_of(&universe.pattern().cells), "{rule} differs after pass {pass}");
+            }
+        }
+    }
+}
