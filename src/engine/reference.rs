@@ -1,4 +1,8 @@
-//! The plain engine that the others are tested against: a collection of cells, and the rule's own definition.
+//! The plain engine that the others are tested against.
+//!
+//! It keeps a map from the position of each cell to its state, leaving out those in state 0. For the next generation it
+//! visits every cell within range of one in the map, and asks the rule's own `next_state` what becomes of it. It shares
+//! no tables or circuits with the other engines, so a mistake in those cannot hide in both. Keep it simple, not fast.
 
 use std::hash::BuildHasher;
 

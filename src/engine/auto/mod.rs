@@ -1,12 +1,25 @@
-//! Chooses between the tiles and a memoised tree by measuring them. One engine runs at a time.
+//! Chooses between the tiles and a tree, which is HashLife or StreamLife, by measuring them.
 //!
-//! The tiles are predictable: what they took for the last generations, they will take for the next. A tree is not. Its
-//! gains come only after it has learnt the pattern, and while chaos makes it several times slower than the tiles, order
-//! can make it a million times quicker. So the tree is given an allowance, which is a small share of the time spent and
-//! of the time that the tiles would still need. Each of its steps adds what the tiles would have taken, and subtracts
-//! what it took. It leads for as long as something is left.
+//! The tiles' speed is easy to predict: what they took for the last generations, they will take for the next. A tree's is
+//! not. It gains only once it has learnt the pattern, and then it may be a million times faster, or several times slower.
+//! So `auto` runs the tiles, and now and then gives the tree a trial within a time budget.
 //!
-//! A trial is thus no more than a change of leader. Its generations count, and it goes on from one call to the next.
+//! The budget is a small share of the time spent so far and of the time that the tiles would still need. A trial starts
+//! with half of what is left of it as its allowance. After each step of the tree, the time that it saved beside the tiles
+//! is added to the allowance, or the time that it lost is taken off. The tree leads until nothing is left. A big loss
+//! counts several times over, so chaos ends a trial early.
+//!
+//! For example, a soup that needs a second on the tiles can afford a trial of well under a tenth of one. A gun that is to
+//! run for 10^12 generations would keep the tiles busy for years, so the tree is tried at once, wins, and stays.
+//!
+//! Only one engine holds the pattern at a time, and the generations of a trial count like any others. Beyond that:
+//!
+//! - A pattern that looks engineered starts on the tree, and so does a rule that has no circuit (`contenders`).
+//! - The forecast of the tiles' time grows with the population, and is nothing while a soup is burning out (`timings`).
+//! - An engine that runs out of memory gives way to the other, unless the tiles would take for ever (`budget`).
+//! - Very brief steps stay on the tiles, and few of them are timed.
+//!
+//! The policy sees engines and time only through `Contenders`, so its tests use engines with set costs.
 
 mod budget;
 mod contenders;

@@ -1,9 +1,45 @@
-//! Bill Gosper's HashLife: a quadtree in which equal squares are one node, and each node remembers its result.
+//! Bill Gosper's HashLife, which is fast wherever a pattern repeats itself in space or time.
 //!
-//! A thread takes batches of nodes through the stages of Gosper's recursion (`worker`, `step`), keeps its place in a
-//! `stack`, and lends nodes to threads that have none (`workers`, `stealing`). The size of a leaf suits the kernel that advances
-//! it (`base`). When the store is full, all threads stop between two stages. It then grows or collects its garbage
-//! (`collect`), and they go on from there. StreamLife adds its shortcuts to the same recursion (`layers`).
+//! # Nodes
+//!
+//! The plane is a quadtree. A node of *level* `k` is a square of side 2^k: either a *leaf*, which holds cells, or a
+//! *branch*, which holds the numbers of its four quarters. Before a node is made, it is looked up in a hash table. So
+//! equal squares are one node wherever and whenever they occur, and a million equal blocks take little more room than one.
+//!
+//! # Results
+//!
+//! A change spreads by at most one cell a generation. So a square of side 2^k decides its own middle, of half that side,
+//! for the next 2^(k-2) generations. The middle after that time is the node's *result*. It depends on nothing outside the
+//! node, so it is worked out once and kept with it.
+//!
+//! A result is found from the results of smaller nodes. Cut the square into 4 × 4 parts:
+//!
+//! ```text
+//! a b c d     1. Take the nine overlapping squares of 2 × 2 parts: abef, bcfg, cdgh, efij and so on.
+//! e f g h        Their results form a grid of 3 × 3 parts, which is half way there in time.
+//! i j k l     2. Take the four overlapping squares of 2 × 2 in that grid. Their results go the other half of the way.
+//! m n o p     3. Join those four. They lie where f, g, j and k were.
+//! ```
+//!
+//! That is 13 results of the level below, and in a regular pattern nearly all are known already. Each level doubles the
+//! generations, so a tree that is 60 levels deep leaps 2^58 of them. In chaos few squares come twice, and HashLife is
+//! slower than the tiles.
+//!
+//! To advance a whole pattern, the root is padded with empty space until nothing can leave its middle, and its result is
+//! the new root.
+//!
+//! # What this one adds
+//!
+//! - A step may have any number of generations, not only a power of two (`recursion/step.rs`).
+//! - The recursion ends at leaves of 32 × 32 cells, which the kernel computes outright. Rules that have no circuit get
+//!   leaves of 4 × 4 (`base`).
+//! - Most of the time would go in waiting for memory. So a batch of nodes goes through each stage together, and their
+//!   waits overlap (`recursion`).
+//! - Threads add to one `store` without a lock, and steal work from each other (`threads`).
+//! - When the store is full, all threads stop between two stages. It grows or collects its garbage, and they go on from
+//!   there (`forest`). Steps start short and lengthen, and a goal that the memory cap puts out of reach is an error
+//!   (`pace`).
+//! - StreamLife plugs its shortcuts into the same recursion (`recursion/layers.rs`).
 
 mod base;
 mod forest;

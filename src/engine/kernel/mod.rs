@@ -1,13 +1,30 @@
-//! The bit-parallel core that both fast engines share: it advances bands of rows in windows 64 cells wide.
+//! The bit-parallel core, which advances a small window of cells by a few generations. The tiles, HashLife's leaves and
+//! the soup fields all run on it.
 //!
-//! A row is one `u64`, so a shift by one brings every cell its sideways neighbour. The rows are put into a
-//! column of vectors such that each vector holds the rows just below those of the one before it, so vertical
-//! neighbours need no shuffling either: either each lane holds a different window, or one window's rows are
-//! dealt across the lanes. A circuit of bitwise gates then decides all cells of a vector at once. Nothing is
-//! known beyond a band, so each generation spoils one more ring of cells, and after `n` generations the
-//! caller keeps what lies at least `n` cells inside.
+//! # Many cells at once
 //!
-//! A rule that is not Life-like has no circuit. Its windows are advanced cell by cell, through a `Lookup`.
+//! A row of 64 cells is one `u64`. Shifting it by one bit lines every cell up with its left or right neighbour, and the
+//! rows above and below give the other six. Bitwise operations can add those up as an adder circuit does: for three rows
+//! `a`, `b` and `c`, the ones bit of every column's sum is `a ^ b ^ c`. A few more gates turn the sums into the next
+//! state. Life takes 18 operations for a row. A rule with more states has one such plane of bits for each bit of the state.
+//!
+//! A SIMD vector holds several rows, one in each lane. The rows are arranged so that those above and below a vector's rows
+//! are simply the previous and the next vector. There are two ways to do that: each lane holds a different window
+//! (`stacked`), or one window is cut into as many pieces as there are lanes (`dealt`).
+//!
+//! Nothing is known beyond a window, so its outermost cells come out wrong, and each generation spoils one more ring.
+//! After `n` generations the caller keeps only what lies at least `n` cells inside.
+//!
+//! # Where the gates come from
+//!
+//! | Rule | Method |
+//! |---|---|
+//! | B3/S23 | Two fixed circuits (`life`): one of two-input gates, and for AVX-512 the one of three-input gates that Julia Dijkstra and Jonathan Brouwer found |
+//! | Other Life-like rules | A circuit that is made when the rule is set (`circuit`), and more gates for their further states (`states`) |
+//! | Any other rule of range 1 | No gates. Each cell is looked up in a table (`cellwise`, `lookup`) |
+//!
+//! The code is written once over a vector type. `dispatch!` compiles it for AVX-512, AVX2, NEON and portable code, and
+//! runs the one that the CPU has.
 
 mod bitwise;
 mod cellwise;

@@ -1,8 +1,16 @@
-//! A fixed field of two-state cells, for running one small pattern after another with no setting up between them.
+//! Runs the small random patterns of a soup search, many at a time and with no setting up between them.
 //!
-//! A field keeps patches around the cells that differ from themselves of two generations ago. Such a difference spreads
-//! by one cell a generation at most, so a pass of eight generations changes nothing further than that from a patch.
-//! It covers what is nearer with windows that start at any cell, so that a patch mostly needs just one.
+//! A soup lives for a few thousand generations, and for most of them only a spot or two is still active. On the tiles,
+//! much of its time would go in making tiles and in computing their quiet parts. So each soup gets a [`SoupField`]: a
+//! fixed square of two-state cells, which is cleared and used again.
+//!
+//! A field keeps boxes, called `patches`, around the cells that differ from themselves of two generations ago. All else
+//! is still or blinks. A difference spreads by at most one cell a generation, so a pass of eight generations changes
+//! nothing further than that from a patch. The pass covers what is nearer with `windows` for the kernel. Unlike tiles
+//! they can start at any cell, so a patch mostly needs just one. A field with no patches is asleep, and its soup is done.
+//!
+//! One soup has too few windows to fill a vector, so a [`SoupBatch`] runs those of many fields together. `clusters` then
+//! splits what is left into pieces for the census.
 
 mod batch;
 mod clusters;

@@ -1,11 +1,32 @@
-//! The tiled engine: sparse, double-buffered tiles that sleep when they have settled.
+//! The tiled engine: it computes every cell that may change, as fast as it can, and skips the rest.
 //!
-//! A pass visits each tile that is awake. It gathers the tile and a border from its neighbours into the
-//! kernel's window, runs up to eight generations there, and writes the middle to the back buffer. What it
-//! overwrites is the tile of two passes ago. Where the two are equal for a tile and the borders around it,
-//! the next pass would only repeat the one before this, whose result is already in place. So the tile
-//! sleeps, whether it is still or has any period that divides two passes. The same holds row by row, so a
-//! visit computes only the rows near those that have changed, and changes far apart get a visit each.
+//! The plane is cut into tiles of 48 × 96 cells, and only those near live cells exist. Each has two buffers: the front
+//! one holds the present, and the back one is written next.
+//!
+//! # A pass
+//!
+//! A change spreads by at most one cell a generation. So a tile with a border of eight cells from its neighbours holds
+//! all that decides its next eight generations. That makes 64 × 112 cells, which is the kernel's window.
+//!
+//! A *pass* visits each tile that is awake. It gathers the window, runs up to eight generations there, and writes the
+//! middle to the tile's back buffer. Then the buffers change places. Visits read only front buffers and write only their
+//! own back buffer, so any number of threads can share a pass.
+//!
+//! # Sleep
+//!
+//! Most of an old pattern is blocks and blinkers, and should cost nothing. What a visit overwrites is the tile of two
+//! passes ago, so it can see whether that is any different. If it is the same, and so is the border around it, then the
+//! next pass would compute just what the last one did. That result is still in the other buffer. So the tile *sleeps*
+//! until a change comes near, while its two buffers go on alternating. This covers still lifes and every period that
+//! divides the generations of two passes.
+//!
+//! The same holds row by row. A visit computes only the rows near a change, and changes far apart in one tile get a visit
+//! each.
+//!
+//! # Where things are
+//!
+//! `layout`, `tiles` and `arena` hold the tiles. A `pass` sorts its `visit`s into groups that fill the kernel's lanes, and
+//! the `visitor` carries them out. `edge` deals with bounded grids.
 
 mod arena;
 mod convert;

@@ -1,7 +1,14 @@
-//! Gosper's recursion: a square's result from the results of nine overlapping squares, and then of four.
+//! Gosper's recursion, in batches: a square's result from the results of nine overlapping squares, and then of four.
 //!
-//! A batch of squares of one level goes through each stage together, so that their waits for memory overlap and their
-//! base cases fill the kernel's lanes.
+//! A plain recursion would look up one node, wait for memory, and look up the next. Here a batch of nodes of one level
+//! goes through each stage together, so that their waits overlap and their base cases fill the kernel's lanes.
+//!
+//! 1. `begin` makes the nine squares of every node in the batch, and pushes a call for their results on the `stack`.
+//! 2. Those whose results are unknown are begun on in turn, in batches of their own.
+//! 3. When all are known, `conclude` regroups each nine into four squares, and pushes a call for the results of those.
+//! 4. When those are known too, `conclude` joins each four and records the batch's results.
+//!
+//! `Worker::take_turn` does one such stage and returns. Between two turns a thread can stop, or give work away.
 
 pub(super) mod layers;
 pub(super) mod stack;
