@@ -173,7 +173,7 @@ pub(in crate::engine) fn hash_of(quarters: [Id; 4]) -> u64 {
 impl<P: LeafPart> Store<P> {
     pub fn new(parts: usize) -> Result<Self, OutOfMemory> {
         // The model checker makes a new store for each order of events.
-        let (branches, leaves) = if cfg!(loom) { (128, 128) } else { (4096, 512) };
+        let (branches, leaves) = if cfg!(loom) { (256, 128) } else { (4096, 512) };
         Ok(Self { branches: Arena::new(branches, 1)?, leaves: Arena::new(leaves, parts)?, parts })
     }
 

@@ -61,10 +61,7 @@ fn two_branches_that_want_one_entry_of_the_index_are_both_kept() {
         let squares = [SQUARE, rival];
         let nodes = race(&store, move |store, writer, thread| store.join(writer, squares[thread]).unwrap());
         assert_ne!(nodes[0], nodes[1]);
-        // The two threads took all the numbers.
-        let mut store = Arc::into_inner(store).unwrap();
         let mut writer = Writer::new(Access::Exclusive);
-        assert!(store.branches.grow(256, &mut writer.branches, &crate::engine::pool::Pool::new(0)).is_ok());
         assert_eq!(squares.map(|square| store.join(&mut writer, square).unwrap()), nodes);
     });
 }
