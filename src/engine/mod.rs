@@ -1,8 +1,8 @@
 //! The engines that run a rule, and the one interface that they share.
 //!
-//! An [`Engine`] is loaded with cells, takes steps towards a goal, and gives the cells back. It chooses the length of each
-//! step itself, so the caller loops until the goal is reached. While it works it obeys a [`Control`]: a cancel flag, a
-//! deadline and a memory cap. After any error it still holds the last generation that it finished.
+//! An [`Engine`] is loaded with cells, takes steps towards a goal, and gives the cells back. It chooses the length of
+//! each step itself, so the caller loops until the goal is reached. While it works it obeys a [`Control`]: a cancel
+//! flag, a deadline and a memory cap. After any error it still holds the last generation that it finished.
 //!
 //! All engines give the same cells, and differ only in speed. `create` picks one from the rule and the options. Each
 //! module opens by explaining its method, and they are easiest to read in this order: `reference`, `kernel`, `tiled`,

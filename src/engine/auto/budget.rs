@@ -88,8 +88,8 @@ impl Budget {
         self.spent >= self.next_trial_at && self.spare(generations_to_go) >= self.least_allowance()
     }
 
-    /// For a tree that has run out of memory. The tiles always have a turn, in which they may find a cycle or the pattern
-    /// may shrink.
+    /// For a tree that has run out of memory. The tiles always have a turn, in which they may find a cycle or the
+    /// pattern may shrink.
     pub fn record_lack_of_memory(&mut self, generations_to_go: f64) -> Outlook {
         let tiles_have_tried = self.tree_has_lacked_memory && self.spent > STARTUP_SECONDS;
         self.tree_has_lacked_memory = true;

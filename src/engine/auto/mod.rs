@@ -1,16 +1,16 @@
 //! Chooses between the tiles and a tree, which is HashLife or StreamLife, by measuring them.
 //!
-//! The tiles' speed is easy to predict: what they took for the last generations, they will take for the next. A tree's is
-//! not. It gains only once it has learnt the pattern, and then it may be a million times faster, or several times slower.
-//! So `auto` runs the tiles, and now and then gives the tree a trial within a time budget.
+//! The tiles' speed is easy to predict: what they took for the last generations, they will take for the next. A tree's
+//! is not. It gains only once it has learnt the pattern, and then it may be a million times faster, or several times
+//! slower. So `auto` runs the tiles, and now and then gives the tree a trial within a time budget.
 //!
 //! The budget is a small share of the time spent so far and of the time that the tiles would still need. A trial starts
-//! with half of what is left of it as its allowance. After each step of the tree, the time that it saved beside the tiles
-//! is added to the allowance, or the time that it lost is taken off. The tree leads until nothing is left. A big loss
-//! counts several times over, so chaos ends a trial early.
+//! with half of what is left of it as its allowance. After each step of the tree, the time that it saved beside the
+//! tiles is added to the allowance, or the time that it lost is taken off. The tree leads until nothing is left. A big
+//! loss counts several times over, so chaos ends a trial early.
 //!
-//! For example, a soup that needs a second on the tiles can afford a trial of well under a tenth of one. A gun that is to
-//! run for 10^12 generations would keep the tiles busy for years, so the tree is tried at once, wins, and stays.
+//! For example, a soup that needs a second on the tiles can afford a trial of well under a tenth of one. A gun that is
+//! to run for 10^12 generations would keep the tiles busy for years, so the tree is tried at once, wins, and stays.
 //!
 //! Only one engine holds the pattern at a time, and the generations of a trial count like any others. Beyond that:
 //!
@@ -198,7 +198,8 @@ impl<C: Contenders> Auto<C> {
         }
     }
 
-    /// When to break off the tree's step. Its first may be of any length, and a later one is about as long as all before it.
+    /// When to break off the tree's step. Its first may be of any length, and a later one is about as long as all
+    /// before it.
     fn limit_for_step(&self, wanted: f64, now: Instant) -> Option<Instant> {
         let Leader::Tree(trial) = &self.leader else { return None };
         let patience = |generations: f64| trial.patience(self.budget.tiled_pace * work_of(generations));

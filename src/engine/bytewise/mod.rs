@@ -2,13 +2,14 @@
 //! rules. For those rules `tiled` and `auto` both mean this engine.
 //!
 //! A `visit` to a tile copies its cells and their border into a `window`, takes a *verdict* on each cell, which says
-//! whether it is born or survives, and writes the new states. For a Margolus rule the verdict is a look-up of the cell's
-//! block (`blocks`).
+//! whether it is born or survives, and writes the new states. For a Margolus rule the verdict is a look-up of the
+//! cell's block (`blocks`).
 //!
 //! For the others it takes a count of neighbours (`counter`), of which a large range has thousands. Running sums make
-//! that cheap. If each place in a row holds the sum of all cells up to it, then any stretch of the row is the difference
-//! of two places. Summing down the columns as well makes any rectangle a matter of its four corners. `stencil` does the
-//! same for other shapes, so all but circles and listed ones cost the same for each cell at any range.
+//! that cheap. If each place in a row holds the sum of all cells up to it, then any stretch of the row is the
+//! difference of two places. Summing down the columns as well makes any rectangle a matter of its four corners.
+//! `stencil` does the same for other shapes, so all but circles and listed ones cost the same for each cell at any
+//! range.
 //!
 //! A generation is written over the one of two generations before. Where those two were equal all around a cell, its
 //! next state is already in place. So only the surroundings of what differed are computed, and still lifes and period 2

@@ -97,7 +97,8 @@ impl Layout {
         1 << self.level
     }
 
-    /// From one row of a tile to the next. Long rows are padded, or they would all compete for a few places in the cache.
+    /// From one row of a tile to the next. Long rows are padded, or they would all compete for a few places in the
+    /// cache.
     #[inline(always)]
     pub fn stride(self) -> usize {
         if self.side() > 256 { self.side() + LINE } else { self.side() }

@@ -1,13 +1,13 @@
 //! Reaches far generations of a pattern that comes round to an earlier state, as any on a finite grid must.
 //!
-//! Once a pattern is known to repeat every `p` generations, generation 10^100 is fewer than `p` away. HashLife finds that
-//! out by itself, and every other engine is wrapped in `CycleSkipping` for it.
+//! Once a pattern is known to repeat every `p` generations, generation 10^100 is fewer than `p` away. HashLife finds
+//! that out by itself, and every other engine is wrapped in `CycleSkipping` for it.
 //!
 //! The search is Brent's method, which needs to remember only one generation. Its hash, or *fingerprint*, is kept for a
-//! round, in which later ones are compared with it at even intervals. Each round is twice as long as the last, so in the
-//! end one starts inside the cycle and is long enough to hold it. The interval is chosen so that hashing takes a tiny
-//! share of the time. A match is confirmed by running the same distance again and comparing the cells, so no result rests
-//! on a hash.
+//! round, in which later ones are compared with it at even intervals. Each round is twice as long as the last, so in
+//! the end one starts inside the cycle and is long enough to hold it. The interval is chosen so that hashing takes a
+//! tiny share of the time. A match is confirmed by running the same distance again and comparing the cells, so no
+//! result rests on a hash.
 
 #[cfg(test)]
 mod tests;

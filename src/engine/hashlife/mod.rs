@@ -4,13 +4,14 @@
 //!
 //! The plane is a quadtree. A node of *level* `k` is a square of side 2^k: either a *leaf*, which holds cells, or a
 //! *branch*, which holds the numbers of its four quarters. Before a node is made, it is looked up in a hash table. So
-//! equal squares are one node wherever and whenever they occur, and a million equal blocks take little more room than one.
+//! equal squares are one node wherever and whenever they occur, and a million equal blocks take little more room than
+//! one.
 //!
 //! # Results
 //!
-//! A change spreads by at most one cell a generation. So a square of side 2^k decides its own middle, of half that side,
-//! for the next 2^(k-2) generations. The middle after that time is the node's *result*. It depends on nothing outside the
-//! node, so it is worked out once and kept with it.
+//! A change spreads by at most one cell a generation. So a square of side 2^k decides its own middle, of half that
+//! side, for the next 2^(k-2) generations. The middle after that time is the node's *result*. It depends on nothing
+//! outside the node, so it is worked out once and kept with it.
 //!
 //! A result is found from the results of smaller nodes. Cut the square into 4 × 4 parts:
 //!
@@ -25,8 +26,8 @@
 //! generations, so a tree that is 60 levels deep leaps 2^58 of them. In chaos few squares come twice, and HashLife is
 //! slower than the tiles.
 //!
-//! To advance a whole pattern, the root is padded with empty space until nothing can leave its middle, and its result is
-//! the new root.
+//! To advance a whole pattern, the root is padded with empty space until nothing can leave its middle, and its result
+//! is the new root.
 //!
 //! # What this one adds
 //!

@@ -1,6 +1,7 @@
 //! Advances a window one cell at a time, with a byte for each, for the rules that have no circuit.
 //!
-//! After the first generation only the cells beside a change are looked up, which in a machine or around an ant are few.
+//! After the first generation only the cells beside a change are looked up, which in a machine or around an ant are
+//! few.
 
 use std::ops::Range;
 

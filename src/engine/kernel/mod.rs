@@ -4,12 +4,13 @@
 //! # Many cells at once
 //!
 //! A row of 64 cells is one `u64`. Shifting it by one bit lines every cell up with its left or right neighbour, and the
-//! rows above and below give the other six. Bitwise operations can add those up as an adder circuit does: for three rows
-//! `a`, `b` and `c`, the ones bit of every column's sum is `a ^ b ^ c`. A few more gates turn the sums into the next
-//! state. Life takes 18 operations for a row. A rule with more states has one such plane of bits for each bit of the state.
+//! rows above and below give the other six. Bitwise operations can add those up as an adder circuit does: for three
+//! rows `a`, `b` and `c`, the ones bit of every column's sum is `a ^ b ^ c`. A few more gates turn the sums into the
+//! next state. Life takes 18 operations for a row. A rule with more states has one such plane of bits for each bit of
+//! the state.
 //!
-//! A SIMD vector holds several rows, one in each lane. The rows are arranged so that those above and below a vector's rows
-//! are simply the previous and the next vector. There are two ways to do that: each lane holds a different window
+//! A SIMD vector holds several rows, one in each lane. The rows are arranged so that those above and below a vector's
+//! rows are simply the previous and the next vector. There are two ways to do that: each lane holds a different window
 //! (`stacked`), or one window is cut into as many pieces as there are lanes (`dealt`).
 //!
 //! Nothing is known beyond a window, so its outermost cells come out wrong, and each generation spoils one more ring.

@@ -7,10 +7,11 @@
 //! A field keeps boxes, called `patches`, around the cells that differ from themselves of two generations ago. All else
 //! is still or blinks. A difference spreads by at most one cell a generation, so a pass of eight generations changes
 //! nothing further than that from a patch. The pass covers what is nearer with `windows` for the kernel. Unlike tiles
-//! they can start at any cell, so a patch mostly needs just one. A field with no patches is asleep, and its soup is done.
+//! they can start at any cell, so a patch mostly needs just one. A field with no patches is asleep, and its soup is
+//! done.
 //!
-//! One soup has too few windows to fill a vector, so a [`SoupBatch`] runs those of many fields together. `clusters` then
-//! splits what is left into pieces for the census.
+//! One soup has too few windows to fill a vector, so a [`SoupBatch`] runs those of many fields together. `clusters`
+//! then splits what is left into pieces for the census.
 
 mod batch;
 mod clusters;

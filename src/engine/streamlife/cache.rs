@@ -19,8 +19,8 @@ const MOST_BANDS: usize = u64::BITS as usize;
 const LIST_OVERHEAD: usize = 120;
 const SQUARES_PER_SIZE_CHECK: usize = 64;
 
-/// The lanes that a node's spaceships fly on, as the number of a list of bands. Few lists differ, so a thread stores each
-/// once.
+/// The lanes that a node's spaceships fly on, as the number of a list of bands. Few lists differ, so a thread stores
+/// each once.
 #[derive(Clone, Copy)]
 pub(super) struct LaneSet(NonZeroU32);
 

@@ -1,24 +1,25 @@
 //! HashLife for patterns that are mostly glider streams, after Adam P. Goucher's StreamLife. Read `hashlife` first.
 //!
-//! A self-constructing pattern such as Gemini keeps its recipe in long streams of gliders, which fly back and forth side
-//! by side. They never touch, but a square that holds two of them is a new node for each way in which they line up. So
-//! HashLife's work grows with the square of their length.
+//! A self-constructing pattern such as Gemini keeps its recipe in long streams of gliders, which fly back and forth
+//! side by side. They never touch, but a square that holds two of them is a new node for each way in which they line
+//! up. So HashLife's work grows with the square of their length.
 //!
 //! StreamLife keeps the pattern as two trees, or *layers*: one for the spaceships that fly backward along an axis, and
 //! one for everything else. Each stream alone makes few nodes. For each square whose result is wanted, it does one of
 //! three things:
 //!
-//! - If the square holds only spaceships, on lanes that keep the two directions apart, it is *in flight*. Then nothing is
-//!   computed. Each layer's result is a part of that layer as it is now, a little way up the stream (`shortcut`).
+//! - If the square holds only spaceships, on lanes that keep the two directions apart, it is *in flight*. Then nothing
+//!   is computed. Each layer's result is a part of that layer as it is now, a little way up the stream (`shortcut`).
 //! - Otherwise a large square is divided as in HashLife, both layers together.
 //! - A small one has its layers merged into one node, and plain HashLife advances that.
 //!
-//! Spaceships that have come clear of all else are put on their proper layer again (`sort`). The layer that a cell is on
-//! affects only the speed, never the result.
+//! Spaceships that have come clear of all else are put on their proper layer again (`sort`). The layer that a cell is
+//! on affects only the speed, never the result.
 //!
 //! `lanes` has the test for being in flight, and the proof that it is enough under any rule. `seams` extends the test
-//! from small squares to large ones, and the `cache` remembers the answers. The recursion and the threads are HashLife's
-//! own: this module only supplies its `Shortcuts`. `hint` tells `auto` whether a pattern is worth running here.
+//! from small squares to large ones, and the `cache` remembers the answers. The recursion and the threads are
+//! HashLife's own: this module only supplies its `Shortcuts`. `hint` tells `auto` whether a pattern is worth running
+//! here.
 
 mod cache;
 mod hint;
@@ -78,8 +79,8 @@ pub(super) struct StreamLife {
     forest: Forest<BitBase>,
     cache: Arc<LaneCache>,
     roots: Roots,
-    /// The longest next step. As in HashLife, it grows with the distance covered. It is a power of two, since only whole
-    /// results have the shortcut.
+    /// The longest next step. As in HashLife, it grows with the distance covered. It is a power of two, since only
+    /// whole results have the shortcut.
     stride: BigUint,
     covered: BigUint,
     /// Whether garbage has been collected for the step that is under way.

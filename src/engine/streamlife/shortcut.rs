@@ -9,8 +9,8 @@ use crate::engine::hashlife::{EMPTY, Halt, Id, Layers, Nodes, Query, Reach, Rout
 use crate::engine::kernel::Kernel;
 use crate::pattern::node::{LEAF_LEVEL, Rows};
 
-/// Squares of the base level are merged unless they are in flight. That is quicker for large ones, but it multiplies the
-/// streams that pass within them. So the base is lowered once that is seen to matter.
+/// Squares of the base level are merged unless they are in flight. That is quicker for large ones, but it multiplies
+/// the streams that pass within them. So the base is lowered once that is seen to matter.
 const HIGH_BASE_LEVEL: u32 = 12;
 const LOW_BASE_LEVEL: u32 = 10;
 pub(super) const MANY_CLOSE_PASSES: usize = 1024;

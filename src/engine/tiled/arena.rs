@@ -25,7 +25,8 @@ pub(super) struct TileStore {
     back: Slab<TileRows>,
     topology: Topology,
     vacant: Vec<u32>,
-    /// One byte for each `TILES_PER_FLAG` tiles, set if any may be awake. Setting a byte waits for nothing, unlike a bit.
+    /// One byte for each `TILES_PER_FLAG` tiles, set if any may be awake. Setting a byte waits for nothing, unlike a
+    /// bit.
     flags: Vec<[u8; 8]>,
     /// For each tile, the parts of its window that have changed. It is awake if there are any.
     stirred: Vec<Stripes>,

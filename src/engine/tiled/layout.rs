@@ -11,7 +11,8 @@ pub(super) const TILE_HEIGHT: usize = WINDOW_HEIGHT - 2 * HALO;
 /// The bits of a row that belong to the tile. The rest are stored as zero.
 pub(super) const INTERIOR: u64 = ((1 << TILE_WIDTH) - 1) << HALO;
 
-/// The corner of the tile at (0, 0). It is a corner of a leaf too, and leaves a small pattern at the origin in one tile.
+/// The corner of the tile at (0, 0). It is a corner of a leaf too, and leaves a small pattern at the origin in one
+/// tile.
 const FIRST_CORNER: Position = (32, -32);
 
 /// One bit of the state of each cell in a tile.

@@ -9,8 +9,8 @@
 //! all that decides its next eight generations. That makes 64 × 112 cells, which is the kernel's window.
 //!
 //! A *pass* visits each tile that is awake. It gathers the window, runs up to eight generations there, and writes the
-//! middle to the tile's back buffer. Then the buffers change places. Visits read only front buffers and write only their
-//! own back buffer, so any number of threads can share a pass.
+//! middle to the tile's back buffer. Then the buffers change places. Visits read only front buffers and write only
+//! their own back buffer, so any number of threads can share a pass.
 //!
 //! # Sleep
 //!
@@ -20,13 +20,13 @@
 //! until a change comes near, while its two buffers go on alternating. This covers still lifes and every period that
 //! divides the generations of two passes.
 //!
-//! The same holds row by row. A visit computes only the rows near a change, and changes far apart in one tile get a visit
-//! each.
+//! The same holds row by row. A visit computes only the rows near a change, and changes far apart in one tile get a
+//! visit each.
 //!
 //! # Where things are
 //!
-//! `layout`, `tiles` and `arena` hold the tiles. A `pass` sorts its `visit`s into groups that fill the kernel's lanes, and
-//! the `visitor` carries them out. `edge` deals with bounded grids.
+//! `layout`, `tiles` and `arena` hold the tiles. A `pass` sorts its `visit`s into groups that fill the kernel's lanes,
+//! and the `visitor` carries them out. `edge` deals with bounded grids.
 
 mod arena;
 mod convert;

@@ -1,8 +1,8 @@
 //! Squares that are kept as two layers, for an engine that knows some of their results without computing them.
 //!
 //! A *pair* is a branch whose first two quarters are the layers of a square, and whose result is the pair of that
-//! square's. So pairs are claimed, stolen and collected like any node. They go through the same stages too, as a list of
-//! the main layers and then the backward ones, until they are small enough to be merged.
+//! square's. So pairs are claimed, stolen and collected like any node. They go through the same stages too, as a list
+//! of the main layers and then the backward ones, until they are small enough to be merged.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! One thread's call stack, kept as data.
 //!
-//! So the recursion uses none of the thread's own stack, however deep it goes. It can also stop between any two stages and
-//! lose nothing, and another thread can take over some of its calls' nodes.
+//! So the recursion uses none of the thread's own stack, however deep it goes. It can also stop between any two stages
+//! and lose nothing, and another thread can take over some of its calls' nodes.
 
 use std::ops::Range;
 

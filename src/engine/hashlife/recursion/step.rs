@@ -1,11 +1,11 @@
 //! Steps of any number of generations, in one pass down the tree.
 //!
 //! A node's full result lies 2^(level - 2) generations ahead, and is reached in two equal halves. Its *partial result*
-//! lies `step mod 2^(level - 2)` ahead. For that, each level takes one bit of the step: the first half is run if the bit
-//! is set and left out if not, and the second half is the partial result of the level below.
+//! lies `step mod 2^(level - 2)` ahead. For that, each level takes one bit of the step: the first half is run if the
+//! bit is set and left out if not, and the second half is the partial result of the level below.
 //!
-//! For a step of 80 = 64 + 16, a node of level 9 runs its first half, which is 64 generations. Level 8 leaves out its 32,
-//! and level 7 supplies the last 16.
+//! For a step of 80 = 64 + 16, a node of level 9 runs its first half, which is 64 generations. Level 8 leaves out its
+//! 32, and level 7 supplies the last 16.
 //!
 //! A partial result is remembered as the result of a *key*: a branch whose first quarter is the node, and whose others
 //! name the step. So it is shared between threads, and collected, like any other.

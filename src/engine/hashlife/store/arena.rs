@@ -3,8 +3,8 @@
 //! A thread takes unused numbers in groups, writes an item under one of them, and only then puts the number in the
 //! index, where other threads can find it. The item then stays as it is until the arena is borrowed mutably.
 //!
-//! Only right answers depend on that order, not memory safety: the items are atomic words. To read a number that no item
-//! has gives zeroes, a freed item or a part of a new one, and to read past the end panics.
+//! Only right answers depend on that order, not memory safety: the items are atomic words. To read a number that no
+//! item has gives zeroes, a freed item or a part of a new one, and to read past the end panics.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

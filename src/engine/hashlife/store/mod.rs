@@ -1,8 +1,8 @@
 //! The nodes, each stored once, and their results.
 //!
 //! A node is known by a 32-bit number. Branches and leaves each have an `arena`, which is an array of them with a hash
-//! table, the `index`, from contents to number. To `join` four quarters is to look them up, and to add a branch if there
-//! is none.
+//! table, the `index`, from contents to number. To `join` four quarters is to look them up, and to add a branch if
+//! there is none.
 //!
 //! Through `&Store`, any thread can read nodes, add them and set their results. To grow an arena or free nodes takes
 //! `&mut Store`, so the compiler sees to it that no other thread is at work then. `tests/model.rs` checks the rest.

@@ -63,8 +63,8 @@ pub(in crate::engine) fn for_all_chunks(
     }
 }
 
-/// The same for `0..len`, but it can be cancelled. It pays no heed to a deadline, since it would have to start again and
-/// might never end.
+/// The same for `0..len`, but it can be cancelled. It pays no heed to a deadline, since it would have to start again
+/// and might never end.
 pub(in crate::engine) fn for_each_chunk(
     len: usize,
     chunk: usize,

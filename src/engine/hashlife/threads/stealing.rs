@@ -1,11 +1,11 @@
 //! Work stealing: how several threads share one recursion.
 //!
-//! A thread claims each node before it begins on it, and passes over those that another has claimed. When it needs their
-//! results and has nothing else to do, it asks for work. A busy thread sees that between two stages, and leaves half of
-//! the waiting nodes of one of its calls in a mailbox. Results come back through the store, like any others.
+//! A thread claims each node before it begins on it, and passes over those that another has claimed. When it needs
+//! their results and has nothing else to do, it asks for work. A busy thread sees that between two stages, and leaves
+//! half of the waiting nodes of one of its calls in a mailbox. Results come back through the store, like any others.
 //!
-//! A result depends only on results of lower rank, which is roughly the level. A thread holds claims only above the rank
-//! that it waits on, and steals nothing higher than that. So no threads can wait for each other in a circle.
+//! A result depends only on results of lower rank, which is roughly the level. A thread holds claims only above the
+//! rank that it waits on, and steals nothing higher than that. So no threads can wait for each other in a circle.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
