@@ -87,7 +87,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
-      - run: web/build
+      - name: Install Binaryen, which keeps the download under 7 MB
+        run: '"$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/binaryen" --override-channels --channel conda-forge binaryen'
+      - run: PATH=$RUNNER_TEMP/binaryen/bin:$PATH web/build
       - uses: actions/upload-pages-artifact@v4
         with:
           path: target/web
