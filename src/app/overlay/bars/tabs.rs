@@ -13,6 +13,7 @@ use crate::support::text::printable_path;
 
 const WIDTHS: (f32, f32) = (88.0, 150.0);
 const GAP: f32 = 2.0;
+const BUTTON_WIDTH: f32 = 35.0;
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -22,9 +23,9 @@ pub(super) fn show(
     mut scrolled_to: Local<Option<(Entity, f32)>>,
 ) {
     ui.spacing_mut().item_spacing.x = GAP;
-    let room = (ui.available_width() - CONTROL_HEIGHT - 2.0 * GAP).max(0.0);
+    let room = (ui.available_width() - BUTTON_WIDTH - GAP).max(0.0);
     let overflows = tabs.open.len() as f32 * (WIDTHS.0 + GAP) > room;
-    let room = if overflows { (room - CONTROL_HEIGHT - GAP).max(0.0) } else { room };
+    let room = if overflows { (room - BUTTON_WIDTH - GAP).max(0.0) } else { room };
     let width = (room / tabs.open.len() as f32 - GAP).clamp(WIDTHS.0, WIDTHS.1);
     let row = egui::ScrollArea::horizontal()
         .max_width(room)
