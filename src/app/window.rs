@@ -29,8 +29,9 @@ use super::storage::recovery::Backup;
 use super::tour::Tour;
 use super::view::{Canvas, View};
 
-/// With nothing due, the window wakes only for events.
-const LONGEST_SLEEP: Duration = Duration::from_secs(3600);
+/// Bevy makes a frame whenever the length of the sleep changes, so a wait that counts down would never let it sleep.
+/// The window sleeps for the first of these that is not too long. With nothing due, it wakes only for events.
+const SLEEPS: [Duration; 3] = [Duration::from_secs(3600), Duration::from_secs(2), Duration::from_millis(400)];
 /// How often work in the background is looked at.
 const POLLING: Duration = Duration::from_millis(80);
 /// The time between the frames of a window that nobody can see.
@@ -186,7 +187,10 @@ fn sleep_when_idle(
     let mode = match (is_busy, is_seen) {
         (true, true) => UpdateMode::Continuous,
         (true, false) => UpdateMode::reactive_low_power(UNSEEN_FRAME),
-        (false, _) => UpdateMode::reactive_low_power(timers.next_due(time.elapsed()).unwrap_or(LONGEST_SLEEP)),
+        (false, _) => {
+            let due = timers.next_due(time.elapsed()).unwrap_or(Duration::MAX);
+            UpdateMode::reactive_low_power(SLEEPS.into_iter().find(|&sleep| sleep <= due).unwrap_or(POLLING))
+        }
     };
     winit.focused_mode = mode;
     winit.unfocused_mode = mode;
