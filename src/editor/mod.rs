@@ -38,7 +38,7 @@ pub(crate) use edit::Edit;
 use history::History;
 use pace::Pace;
 use running::Runner;
-pub(crate) use scene::Scene;
+pub(crate) use scene::{Scene, without_notes};
 use selection::Floating;
 pub(crate) use timeline::Run;
 

@@ -30,7 +30,7 @@ impl Scene {
 }
 
 /// Notes belong to the document and not to any one generation, and can be long.
-pub(super) fn without_notes(pattern: &Pattern) -> Pattern {
+pub(crate) fn without_notes(pattern: &Pattern) -> Pattern {
     Pattern { generation: pattern.generation.clone(), ..Pattern::new(pattern.cells.clone(), pattern.rule) }
 }
 

@@ -78,6 +78,8 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
     let mut builder = Builder::default();
     let mut first_rows = Vec::new();
     let mut gap = None;
+    let mut first_gap = None;
+    let mut has_adjacent_rows = false;
     let mut y = 0;
     for line in source {
         reader.reach(&line)?;
@@ -97,17 +99,19 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
             reader.leave_behind("the text after the pattern");
             break;
         };
-        if row.is_empty() && (writes_dead_cells || y == 0) {
+        // A spreadsheet writes a row of empty cells as its separators alone.
+        let is_dead_row = !line.text.is_empty() && line.text.chars().all(|c| SEPARATORS.contains(&c));
+        if row.is_empty() && ((writes_dead_cells && !is_dead_row) || y == 0) {
             gap = gap.or((y > 0).then_some(line));
             continue;
         }
-        if let Some(gap) = gap.take() {
-            reader.warn(&gap, "an empty line between rows was skipped; write an empty row as zeros");
-        }
+        has_adjacent_rows |= y > 0 && gap.is_none();
+        first_gap = first_gap.or(gap.take());
         if let Some(other) = row.iter().find(|&&number| !is_bit(number)) {
             return Err(line.error(format!("unexpected `{other}` in a grid of 0 and 1")));
         }
-        if let Some(width) = first_rows.first().map(Vec::len).filter(|&width| writes_dead_cells && width != row.len()) {
+        let is_uneven = |width: &usize| writes_dead_cells && !is_dead_row && *width != row.len();
+        if let Some(width) = first_rows.first().map(Vec::len).filter(is_uneven) {
             return Err(line.error(format!("this row has {} cells, and the first has {width}", row.len())));
         }
         for (x, _) in (0..).zip(&row).filter(|&(_, &number)| number == 1.0) {
@@ -117,6 +121,11 @@ pub(super) fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
             first_rows.push(row);
         }
         y += 1;
+    }
+    // Empty lines between all of three rows or more are only spacing.
+    if let Some(gap) = first_gap.filter(|_| has_adjacent_rows || y == 2) {
+        let cause = "this empty line may be a row of dead cells, or the end of the grid";
+        return Err(gap.error(format!("{cause}; write such a row as zeros, and one grid to a file")));
     }
     // A list of coordinates has no cell twice, so it cannot be longer than four such lines.
     let is_new_pair = |(index, row): (usize, &Vec<f64>)| row.len() == 2 && !first_rows[..index].contains(row);

@@ -12,9 +12,9 @@ use super::settings::storable;
 use super::slot::KeptFile;
 use crate::editor::file::title_of;
 use crate::editor::file_link::FileLink;
-use crate::editor::{Editor, Opening, Origin, Run};
+use crate::editor::{Editor, Opening, Origin, Run, without_notes};
 use crate::format::{Format, to_text};
-use crate::pattern::{Anchor, Notes, Pattern};
+use crate::pattern::{Anchor, Pattern};
 use crate::support::disk::Stamp;
 use crate::support::error::{Error, Result};
 use crate::support::geometry::Position;
@@ -85,10 +85,6 @@ impl Texts {
     }
 }
 
-fn bare(pattern: &Pattern) -> Pattern {
-    Pattern { notes: Notes::default(), ..pattern.clone() }
-}
-
 impl Stored {
     fn new(opening: Opening, texts: &mut Texts, progress: &Progress) -> Result<Self> {
         let Opening { pattern: mut present, origin, file, run, floating, is_unsaved } = opening;
@@ -101,7 +97,7 @@ impl Stored {
                 earliest = earliest.max(oldest_kept.generation.clone());
                 break;
             }
-            edits.insert(0, texts.of(bare(edit), progress)?);
+            edits.insert(0, texts.of(without_notes(edit), progress)?);
             oldest_kept = edit;
         }
         let floating = floating.map(|cells| texts.of(Pattern::new(cells, present.rule.unbounded()), progress));
@@ -120,7 +116,7 @@ impl Stored {
             anchor: present.notes.anchor.take().map(|at| (at.corner, at.size, at.generation.to_string())),
             file: file.and_then(known),
         };
-        let (start, present) = (texts.of(bare(&run.start), progress)?, texts.of(present, progress)?);
+        let (start, present) = (texts.of(without_notes(&run.start), progress)?, texts.of(present, progress)?);
         texts.last = std::mem::take(&mut texts.next);
         Ok(Self { version: VERSION, path, start, present, details: Some(details) })
     }
@@ -203,7 +199,7 @@ impl Stored {
     /// Whether this is a tab that began as that pattern, from that file.
     pub fn is_of(&self, path: Option<&Path>, pattern: &Pattern) -> bool {
         let Some(path) = path else {
-            let text = || to_text(&bare(pattern), Format::Macrocell, &Progress::default());
+            let text = || to_text(&without_notes(pattern), Format::Macrocell, &Progress::default());
             // The first line has the program's version.
             return self.path.is_none() && text().is_ok_and(|text| text.lines().skip(1).eq(self.start.lines().skip(1)));
         };

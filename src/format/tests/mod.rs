@@ -136,7 +136,6 @@ fn doubts_get_a_warning() {
         ("[M2]\n*$\n.*$\n4 0 0 0 2", "may be cut short"),
         ("#R Somebody's Life\nx = 1, y = 1\no!", "line 1: `Somebody's Life` is no known rule"),
         ("0,1,2\n0,1,0\n1,1,1", "before line 2 was skipped"),
-        ("0 1 0\n\n1 1 1", "line 2: an empty line"),
         ("1 2\n3 4", "no `#Life 1.06`"),
     ] {
         let warnings = load(text).unwrap().warnings;
@@ -342,5 +341,19 @@ fn a_rule_may_follow_an_apgcode_and_need_not_follow_its_tag() {
     ] {
         let Loaded { pattern: found, warnings, .. } = load(text).unwrap();
         assert_eq!((found.rule.to_string(), found.cells, warnings), (rule.into(), pattern("o$o$o!").cells, vec![]));
+    }
+}
+
+#[test]
+fn a_gap_in_a_grid_is_a_dead_row_or_even_spacing_or_else_refused() {
+    let height = |text: &str| {
+        let loaded = load(text).unwrap();
+        assert_eq!(loaded.warnings, [""; 0], "{text}");
+        loaded.pattern.bounds().unwrap().height()
+    };
+    assert_eq!(height("0,1,0\n0,0,1\n,,\n1,1,1\n"), 4);
+    assert_eq!(height("0,1,0\n\n0,0,1\n\n1,1,1\n"), 3);
+    for text in ["0,1,0\n0,0,1\n\n1,1,1\n", "0 1 0\n\n0 0 1\n1 1 1\n", "0 1 0\n\n1 1 1"] {
+        assert!(load(text).err().unwrap().to_string().contains("a row of dead cells, or"), "{text}");
     }
 }
