@@ -6,7 +6,7 @@ use std::sync::Arc;
 use web_time::Instant;
 
 use crate::engine::cycles::CycleSkipping;
-use crate::engine::hashlife::{self, BaseCase, HashLife};
+use crate::engine::hashlife::{self, BaseCase, HashLife, LargeBitBase};
 use crate::engine::kernel::Kernel;
 use crate::engine::streamlife::{self, StreamLife};
 use crate::engine::tiled::Tiled;
@@ -42,7 +42,8 @@ pub(in crate::engine) trait Candidates: Send + Sync {
     /// Whether the engine can run the rule, on this machine.
     fn runs(&self, candidate: Candidate) -> bool;
 
-    fn create(&self, candidate: Candidate) -> Result<Box<dyn Engine>>;
+    /// An empty engine that suits the cells.
+    fn create(&self, candidate: Candidate, cells: &Cells) -> Result<Box<dyn Engine>>;
 
     /// The tiles, unless a tree is so likely to win that they are not worth loading.
     fn first_choice(&self, cells: &Cells) -> Candidate;
@@ -81,11 +82,14 @@ impl<B: BaseCase> Candidates for FastEngines<B> {
         }
     }
 
-    fn create(&self, candidate: Candidate) -> Result<Box<dyn Engine>> {
+    fn create(&self, candidate: Candidate, cells: &Cells) -> Result<Box<dyn Engine>> {
         let kernel = self.kernel.clone();
         Ok(match candidate {
             Candidate::Tiles => CycleSkipping::boxed(Tiled::new(kernel, self.threads)?),
             Candidate::Gpu => gpu::create(kernel, self.threads),
+            Candidate::HashLife if self.kernel.is_bitwise() && !is_sparse_or_repetitive(cells) => {
+                Box::new(HashLife::<LargeBitBase>::new(kernel, self.threads)?)
+            }
             Candidate::HashLife => Box::new(HashLife::<B>::new(kernel, self.threads)?),
             Candidate::StreamLife => Box::new(StreamLife::new(kernel, self.threads)?),
         })
@@ -110,12 +114,14 @@ impl<B: BaseCase> Candidates for FastEngines<B> {
     }
 }
 
-/// Whether a large pattern is sparse or repeats itself. Chaos does neither.
+/// Whether a pattern is too large to be tried on both engines, and is likely to suit a tree.
 pub(super) fn looks_engineered(cells: &Cells) -> bool {
+    cells.occupied().leaves() >= FEWEST_LEAVES_TO_GUESS && is_sparse_or_repetitive(cells)
+}
+
+/// Large circuitry is one or the other. Chaos and debris are neither.
+fn is_sparse_or_repetitive(cells: &Cells) -> bool {
     let leaves = cells.occupied().leaves();
-    if leaves < FEWEST_LEAVES_TO_GUESS {
-        return false;
-    }
     let is_sparse = cells.population() / SPARSE_CELLS_PER_LEAF < u128::from(leaves);
     is_sparse || cells.bytes_beyond(&Cells::default()) as u64 / REPETITIVE_BYTES_PER_LEAF < leaves
 }

@@ -87,7 +87,7 @@ impl<C: Candidates> Auto<C> {
     pub fn new(candidates: C) -> Result<Self> {
         Ok(Self {
             leader: Candidate::Tiles,
-            engine: candidates.create(Candidate::Tiles)?,
+            engine: candidates.create(Candidate::Tiles, &Cells::default())?,
             unloaded: None,
             odd: false,
             steady: Candidate::Tiles,
@@ -108,7 +108,7 @@ impl<C: Candidates> Auto<C> {
     /// all that it has learnt.
     fn hand_over(&mut self, next: Candidate, cells: Cells) -> Result<()> {
         if next != self.leader {
-            self.engine = self.candidates.create(next)?;
+            self.engine = self.candidates.create(next, &cells)?;
             self.leader = next;
         }
         if !next.is_tree() {
@@ -230,7 +230,7 @@ impl<C: Candidates> Auto<C> {
     ) -> Result<(Box<dyn Engine>, Control<'a>)> {
         let memory = control.memory.saturating_sub(self.engine.bytes());
         let control = Control { memory, ..control.without_deadline() };
-        let mut engine = self.candidates.create(candidate)?;
+        let mut engine = self.candidates.create(candidate, cells)?;
         engine.load(cells, self.odd, &control)?;
         Ok((engine, control))
     }

@@ -32,8 +32,8 @@
 //! # What this one adds
 //!
 //! - A step may have any number of generations, not only a power of two (`recursion/step.rs`).
-//! - The recursion ends at squares of four leaves of 16 × 16 cells, which the kernel computes outright. Rules that have
-//!   no circuit get leaves of 4 × 4 (`base`).
+//! - The recursion ends at squares of four leaves of 16 × 16 or 32 × 32 cells, which the kernel computes outright. Rules
+//!   that have no circuit get leaves of 4 × 4 (`base`).
 //! - Most of the time would go in waiting for memory. So a batch of nodes goes through each stage together, and their
 //!   waits overlap (`recursion`). A small table of recent nodes spares most searches of the large one (`store`).
 //! - Threads add to one `store` without a lock, and steal work from each other. Where that does not pay, one works
@@ -65,7 +65,7 @@ use crate::rule::Rule;
 use crate::support::error::{Error, ErrorKind, Remedy, Result};
 use crate::support::geometry::Rect;
 pub(super) use base::BaseCase;
-pub(super) use base::bits::{BitBase, Plane};
+pub(super) use base::bits::{BitBase, LargeBitBase, Plane};
 pub(super) use base::bytes::ByteBase;
 pub(super) use forest::Forest;
 use pace::Pace;

@@ -77,7 +77,7 @@ impl Candidates for Fakes {
         candidate != Gpu || self.workload.gpu.is_some()
     }
 
-    fn create(&self, kind: Candidate) -> Result<Box<dyn Engine>> {
+    fn create(&self, kind: Candidate, _: &Cells) -> Result<Box<dyn Engine>> {
         self.world().trees_alive += usize::from(kind.is_tree());
         Ok(Box::new(Fake { fakes: self.clone(), kind, generation: 0.0, covered: 0.0, invested: 0.0 }))
     }

@@ -1,8 +1,11 @@
 //! The bottom of the recursion for rules that have a circuit. Four leaves go into the kernel's window, and their
 //! middle is a leaf again.
 //!
-//! A window is twice as wide as such a square, so it takes two side by side. Each spoils only the other's border, which
-//! is thrown away.
+//! Leaves come in two sizes. In circuitry few squares of small leaves differ, so the kernel has little to do. In debris
+//! most do, and large leaves make a quarter as many nodes.
+//!
+//! A window takes one square of large leaves, or two of small ones side by side. Each of those spoils only the other's
+//! border, which is thrown away.
 
 use std::array;
 use std::ops::Range;
@@ -17,13 +20,15 @@ use crate::engine::kernel::{
     Kernel, Lanes, MOST_LANES, Stride, Window, Workspace, dispatch, is_worth_stacking, transposed,
 };
 use crate::engine::slab::atomic::{AtomicU32, load_four, store_four};
-use crate::pattern::node::{LEAF_LEVEL, Rows};
+use crate::pattern::node::{LEAF_SIDE, Rows};
 
-const SIDE: usize = 16;
-const MIDDLE: Range<usize> = SIDE / 2..SIDE / 2 + SIDE;
+const SMALL: usize = 16;
 
-/// One plane of a leaf. Bit x of row y is the cell (x, y).
-pub(in crate::engine) type Plane = [u16; SIDE];
+/// One plane of a small leaf, in which bit x of row y is the cell (x, y). Four in a row hold a large leaf's `Rows`.
+pub(in crate::engine) type Plane = [u16; SMALL];
+
+pub(in crate::engine) type BitBase = BitLeaves<SMALL>;
+pub(in crate::engine) type LargeBitBase = BitLeaves<LEAF_SIDE>;
 
 impl ItemPart for Plane {
     type Slot = [AtomicU32; 8];
@@ -52,13 +57,12 @@ impl ItemPart for Plane {
 impl LeafPart for Plane {
     #[inline(always)]
     fn is_blank(&self) -> bool {
-        !self.differs_from(&[0; SIDE])
+        !self.differs_from(&[0; SMALL])
     }
 }
 
-/// Leaves of 16 × 16 cells, as a plane for each bit of the state. In circuitry few squares of four of them differ, so
-/// the kernel has little to do. Larger leaves would suit chaos better, but that is for the tiles.
-pub(in crate::engine) struct BitBase {
+/// Leaves of `SIDE` × `SIDE` cells, as a plane for each bit of the state.
+pub(in crate::engine) struct BitLeaves<const SIDE: usize> {
     kernel: Arc<Kernel>,
     workspace: Box<Workspace>,
     /// One plane of each of the windows that are advanced together.
@@ -67,16 +71,16 @@ pub(in crate::engine) struct BitBase {
     middles: Vec<Plane>,
 }
 
-impl BaseCase for BitBase {
+impl<const SIDE: usize> BaseCase for BitLeaves<SIDE> {
     type Part = Plane;
-    const LEVEL: u32 = LEAF_LEVEL;
+    const LEVEL: u32 = SIDE.ilog2() + 1;
 
     fn new(kernel: Arc<Kernel>) -> Self {
         Self { kernel, workspace: Workspace::new(), windows: Box::new([Window([0; _]); _]), middles: Vec::new() }
     }
 
     fn parts_per_leaf(planes: usize) -> usize {
-        planes
+        planes * Self::PARTS_PER_PLANE
     }
 
     fn advance(
@@ -88,7 +92,7 @@ impl BaseCase for BitBase {
         middles: &mut Vec<Id>,
     ) {
         // An odd square shares its window with itself.
-        self.middles.resize(squares.len().next_multiple_of(2) * store.parts, [0; SIDE]);
+        self.middles.resize(squares.len().next_multiple_of(2) * store.parts, [0; SMALL]);
         dispatch!(self.kernel.level, simd => {
             self.advance_all(simd, store, squares, generations);
             store.add_leaves(simd.level(), writer, &self.middles[..squares.len() * store.parts], middles);
@@ -96,8 +100,11 @@ impl BaseCase for BitBase {
     }
 
     fn import(store: &Store<Plane>, writer: &mut Writer, planes: &[Rows]) -> Result<Id, Halt> {
+        if SIDE == LEAF_SIDE {
+            return store.add_leaf(writer, bytemuck::cast_slice(planes));
+        }
         let mut leaves = [0; 4];
-        let mut parts = [[0; SIDE]; 8];
+        let mut parts = [[0; SMALL]; 8];
         for (index, leaf) in leaves.iter_mut().enumerate() {
             for (part, rows) in parts.iter_mut().zip(planes) {
                 *part = array::from_fn(|y| (rows[index / 2 * SIDE + y] >> (index % 2 * SIDE)) as u16);
@@ -108,27 +115,35 @@ impl BaseCase for BitBase {
     }
 
     fn export(store: &Store<Plane>, node: Id, plane: usize) -> Rows {
-        rows_of(Level::baseline(), store, store.quarters(node), plane)
+        if SIDE == LEAF_SIDE {
+            large_leaf(Level::baseline(), store, node, plane)
+        } else {
+            four_small_leaves(Level::baseline(), store, store.quarters(node), plane)
+        }
     }
 }
 
-impl BitBase {
+impl<const SIDE: usize> BitLeaves<SIDE> {
+    const MIDDLE: Range<usize> = SIDE / 2..SIDE / 2 + SIDE;
+    const SQUARES_PER_WINDOW: usize = LEAF_SIDE / SIDE;
+    const PARTS_PER_PLANE: usize = (SIDE / SMALL).pow(2);
+
     #[inline(always)]
     fn advance_all<S: Simd>(&mut self, simd: S, store: &Store<Plane>, squares: &[[Id; 4]], generations: usize) {
         let mut done = 0;
         while done < squares.len() {
-            let windows = (squares.len() - done).div_ceil(2).min(S::u64s::LEN);
+            let windows = (squares.len() - done).div_ceil(Self::SQUARES_PER_WINDOW).min(S::u64s::LEN);
             if generations > 0 && is_worth_stacking(windows, S::u64s::LEN) {
                 self.advance_together::<S, S::u64s>(simd, store, squares, done, generations);
-                done += 2 * windows;
+                done += Self::SQUARES_PER_WINDOW * windows;
             } else {
                 self.advance_alone(simd.level(), store, squares, done, generations);
-                done += 2;
+                done += Self::SQUARES_PER_WINDOW;
             }
         }
     }
 
-    /// Advances the squares from `first` on, two to each lane.
+    /// Advances the squares from `first` on, a window to each lane.
     #[inline(always)]
     fn advance_together<S: Simd, V: Lanes<S>>(
         &mut self,
@@ -138,11 +153,11 @@ impl BitBase {
         first: usize,
         generations: usize,
     ) {
-        let planes = store.parts;
+        let planes = store.parts / Self::PARTS_PER_PLANE;
         let mut occupied = 0;
         for plane in 0..planes {
             for (lane, window) in self.windows[..V::LEN].iter_mut().enumerate() {
-                fill(simd.level(), window, store, squares, first + 2 * lane, plane);
+                Self::fill(simd.level(), window, store, squares, first + Self::SQUARES_PER_WINDOW * lane, plane);
             }
             occupied |= self.workspace.stack(
                 simd,
@@ -153,21 +168,23 @@ impl BitBase {
             );
         }
         let stride = Stride { generations, odd: false };
-        self.kernel.advance_stacked::<S, V>(simd, &mut self.workspace, MIDDLE, occupied, stride);
+        self.kernel.advance_stacked::<S, V>(simd, &mut self.workspace, Self::MIDDLE, occupied, stride);
         for plane in 0..planes {
-            for block in MIDDLE.start / V::LEN..MIDDLE.end / V::LEN {
+            for block in Self::MIDDLE.start / V::LEN..Self::MIDDLE.end / V::LEN {
                 let square = transposed(simd, self.workspace.stacked_block::<S, V>(simd, plane, block));
                 for (window, rows) in self.windows[..V::LEN].iter_mut().zip(square) {
                     rows.store(&mut window.0, block);
                 }
             }
-            for (window, square) in self.windows[..V::LEN].iter().zip((first..squares.len()).step_by(2)) {
-                take_middles(window, &mut self.middles[square * planes + plane..], planes);
+            for (window, square) in
+                self.windows[..V::LEN].iter().zip((first..squares.len()).step_by(Self::SQUARES_PER_WINDOW))
+            {
+                Self::take_middles(window, &mut self.middles[square * store.parts..], plane, planes);
             }
         }
     }
 
-    /// Advances two squares.
+    /// Advances the squares of one window.
     #[inline(always)]
     fn advance_alone(
         &mut self,
@@ -177,53 +194,86 @@ impl BitBase {
         first: usize,
         generations: usize,
     ) {
-        let planes = store.parts;
+        let planes = store.parts / Self::PARTS_PER_PLANE;
         for (plane, window) in self.workspace.window[..planes].iter_mut().enumerate() {
-            fill(level, window, store, squares, first, plane);
+            Self::fill(level, window, store, squares, first, plane);
         }
         if generations > 0 {
-            let rows = MIDDLE.start - generations..MIDDLE.end + generations;
+            let rows = Self::MIDDLE.start - generations..Self::MIDDLE.end + generations;
             self.kernel.advance(&mut self.workspace, rows, Stride { generations, odd: false });
         }
         for (plane, window) in self.workspace.window[..planes].iter().enumerate() {
-            take_middles(window, &mut self.middles[first * planes + plane..], planes);
+            Self::take_middles(window, &mut self.middles[first * store.parts..], plane, planes);
+        }
+    }
+
+    // These are plain loops, which the compiler vectorises for the caller's level.
+
+    /// Puts squares in a window, from `first` on. The last stands in for those past the end.
+    #[inline(always)]
+    fn fill(level: Level, window: &mut Window, store: &Store<Plane>, squares: &[[Id; 4]], first: usize, plane: usize) {
+        let last = squares.len() - 1;
+        let square = squares[first.min(last)];
+        if SIDE == LEAF_SIDE {
+            for half in 0..2 {
+                let west = large_leaf(level, store, square[2 * half], plane);
+                let east = large_leaf(level, store, square[2 * half + 1], plane);
+                side_by_side(&west, &east, &mut window.0[half * SIDE..]);
+            }
+        } else {
+            let west = four_small_leaves(level, store, square, plane);
+            let east = four_small_leaves(level, store, squares[(first + 1).min(last)], plane);
+            side_by_side(&west, &east, &mut window.0);
+        }
+    }
+
+    /// Writes one of the planes of the leaves that a window's squares have become.
+    #[inline(always)]
+    fn take_middles(window: &Window, leaves: &mut [Plane], plane: usize, planes: usize) {
+        let rows = &window.0[Self::MIDDLE];
+        if SIDE == LEAF_SIDE {
+            let mut middle: Rows = [0; _];
+            for (row, wide) in middle.iter_mut().zip(rows) {
+                *row = (wide >> Self::MIDDLE.start) as u32;
+            }
+            leaves.as_chunks_mut::<4>().0[plane] = bytemuck::cast(middle);
+            return;
+        }
+        for square in 0..2 {
+            let mut middle = [0; SMALL];
+            for (row, wide) in middle.iter_mut().zip(rows) {
+                *row = (wide >> (2 * SIDE * square + Self::MIDDLE.start)) as u16;
+            }
+            leaves[square * planes + plane] = middle;
         }
     }
 }
 
-// These are plain loops, which the compiler vectorises for the caller's level.
+#[inline(always)]
+fn large_leaf(level: Level, store: &Store<Plane>, leaf: Id, plane: usize) -> Rows {
+    let mut parts = [[0; SMALL]; 4];
+    for (index, part) in parts.iter_mut().enumerate() {
+        *part = store.leaf(level, leaf, 4 * plane + index);
+    }
+    bytemuck::cast(parts)
+}
 
 #[inline(always)]
-fn rows_of(level: Level, store: &Store<Plane>, leaves: [Id; 4], plane: usize) -> Rows {
-    let mut rows = [0; 2 * SIDE];
+fn four_small_leaves(level: Level, store: &Store<Plane>, leaves: [Id; 4], plane: usize) -> Rows {
+    let mut rows = [0; LEAF_SIDE];
     for half in 0..2 {
         let west = store.leaf(level, leaves[2 * half], plane);
         let east = store.leaf(level, leaves[2 * half + 1], plane);
-        for y in 0..SIDE {
-            rows[half * SIDE + y] = u32::from(west[y]) | u32::from(east[y]) << SIDE;
+        for y in 0..SMALL {
+            rows[half * SMALL + y] = u32::from(west[y]) | u32::from(east[y]) << SMALL;
         }
     }
     rows
 }
 
-/// Puts two squares in a window, from `first` on. The last stands in for those past the end.
 #[inline(always)]
-fn fill(level: Level, window: &mut Window, store: &Store<Plane>, squares: &[[Id; 4]], first: usize, plane: usize) {
-    let west = rows_of(level, store, squares[first.min(squares.len() - 1)], plane);
-    let east = rows_of(level, store, squares[(first + 1).min(squares.len() - 1)], plane);
-    for y in 0..2 * SIDE {
-        window.0[y] = u64::from(west[y]) | u64::from(east[y]) << (2 * SIDE);
-    }
-}
-
-/// Writes one plane of each of two leaves that lie so many planes apart.
-#[inline(always)]
-fn take_middles(window: &Window, middles: &mut [Plane], planes: usize) {
-    for square in 0..2 {
-        let mut middle = [0; SIDE];
-        for (row, wide) in middle.iter_mut().zip(&window.0[MIDDLE]) {
-            *row = (wide >> (2 * SIDE * square + MIDDLE.start)) as u16;
-        }
-        middles[square * planes] = middle;
+fn side_by_side(west: &Rows, east: &Rows, rows: &mut [u64]) {
+    for y in 0..LEAF_SIDE {
+        rows[y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
     }
 }

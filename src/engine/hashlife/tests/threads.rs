@@ -40,6 +40,7 @@ fn check_against_reference<B: BaseCase>(rule: &str, side: u32) {
 fn any_number_of_threads_agrees_with_the_reference() {
     for rule in ["Life", "LifeHistory", "B3/S23/C4"] {
         check_against_reference::<BitBase>(rule, 600);
+        check_against_reference::<LargeBitBase>(rule, 600);
     }
     check_against_reference::<ByteBase>("WireWorld", 80);
 }
