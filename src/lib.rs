@@ -15,7 +15,7 @@
 //! | get a pattern | [`Pattern::open`], [`from_bytes`](Pattern::from_bytes), [`built_in`](Pattern::built_in), [`random`](Pattern::random), [`from_states`](Pattern::from_states) |
 //! | edit it | [`set_state`](Pattern::set_state), [`moved`](Pattern::moved), [`transformed`](Pattern::transformed), [`cropped`](Pattern::cropped), [`union`](Pattern::union) |
 //! | choose its rule | [`Rule`], [`Rule::open`], [`Pattern::with_rule`] |
-//! | learn what it is, or search soups | [`analysis`] |
+//! | learn what it is, find one to order, or search soups | [`analysis`] |
 //! | draw it | [`Pattern::render`] |
 //!
 //! Depend on the crate with `default-features = false` to leave out the window, the scripts and the GPU engine, and so
@@ -42,6 +42,8 @@ pub mod fuzz;
 mod library;
 mod link;
 mod pattern;
+#[cfg(feature = "gui")]
+mod puzzle;
 pub mod reference;
 mod rule;
 #[cfg(feature = "lua")]
@@ -52,6 +54,8 @@ mod support;
 mod testing;
 mod universe;
 mod view;
+#[cfg(feature = "gui")]
+mod work;
 
 // Public only for `main.rs`.
 #[cfg(all(target_family = "wasm", feature = "gui"))]
@@ -66,3 +70,7 @@ pub use support::error::{Error, ErrorKind};
 pub use support::geometry::{Rect, Symmetry};
 pub use universe::Universe;
 pub use view::theme::Theme;
+// Public only for `bin/worker.rs`.
+#[cfg(all(target_family = "wasm", feature = "gui"))]
+#[doc(hidden)]
+pub use work::remote::serve as serve_in_worker;

@@ -2,6 +2,7 @@
 //!
 //! [`Pattern::identify`] gives a [`Finding`], [`Pattern::inventory`] an [`Inventory`], and [`Soups::census`] a [`Census`].
 //! [`Pattern::forecast`] gives an [`Outcome`], and [`Pattern::collisions`] and [`Pattern::placements`] each [`Collision`].
+//! [`Problem::solve`] finds patterns to order, and gives its [`Answers`].
 //!
 //! ```
 //! use lifelike::analysis::{Kind, Soups};
@@ -17,11 +18,12 @@
 //! # Ok::<(), lifelike::Error>(())
 //! ```
 
-// Each uses only those after it: reactions, census, identify, growth, evolver and rhythm, objects.
+// Each uses only those after it: find, reactions, census, identify, growth, evolver and rhythm, objects.
 pub(crate) mod census;
 mod evolver;
 #[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub(crate) mod fate;
+pub(crate) mod find;
 mod growth;
 pub(crate) mod identify;
 pub(crate) mod objects;
@@ -39,6 +41,7 @@ use crate::support::geometry::Position;
 pub use census::soups::Soups;
 pub use census::tally::LongLived;
 pub use census::{Census, CensusEntry};
+pub use find::{Answer, Answers, CellState, Goal, Problem, Verdict};
 pub use identify::finding::{Finding, Kind, Limit, ObjectCount};
 pub use objects::inventory::{Inventory, InventoryEntry};
 pub use reactions::collisions::Collision;

@@ -48,7 +48,7 @@ fn plugin(app: &mut App) {
     app.add_systems(RunFixedMainLoop, catching_up.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
     app.add_systems(Update, take_news.in_set(AppSet::Input));
     app.add_systems(Last, (keep_working, page::end.run_if(on_message::<AppExit>)));
-    app.add_systems(Last, (describe.run_if(resource_changed::<Grid>), announce));
+    app.add_systems(Last, describe.run_if(resource_changed::<Grid>));
 }
 
 fn follow_address(reload: Res<Reload>, mut sender: Sender) {
@@ -72,6 +72,7 @@ fn first_soup() -> Option<Start> {
 fn connect(proxy: Res<EventLoopProxyWrapper>) {
     let proxy = (**proxy).clone();
     let wake = Closure::new(move || {
+        work::remote::call_listeners();
         // It fails only once the app has ended.
         let _ = proxy.send_event(WinitUserEvent::WakeUp);
     });
@@ -90,7 +91,12 @@ fn has_requests(requests: Res<Messages<Request>>, frames: Res<FrameCount>) -> bo
     frames.0 > 0 && !requests.is_empty()
 }
 
-fn take_news(mut sender: Sender) {
+fn take_news(canvas: Res<Canvas>, mut wishes: ResMut<Wishes>, mut sender: Sender) {
+    wishes.set_if_neq(Wishes::of_user());
+    if let Some(&[factor, x, y]) = page::take_pinch().as_deref() {
+        let pixel = [x, y].map(|length| length * canvas.window_scale);
+        sender.send(ViewCommand::Pinch { from: pixel, to: pixel, factor });
+    }
     let names = page::take_files();
     if !names.is_empty() {
         sender.send(Open(names.into_iter().map(Into::into).collect()));
@@ -118,13 +124,4 @@ fn describe(grid: Res<Grid>) {
     let pattern = &grid.front.pattern;
     let generation = grouped(&pattern.generation);
     page::describe(&format!("Generation {generation}, population {}", grouped(pattern.population())));
-}
-
-fn announce(toasts: Res<Toasts>, mut announced: Local<String>) {
-    let Some(newest) = toasts.newest() else { return };
-    let (Notice::Info(text) | Notice::Warning(text) | Notice::Error(text)) = newest;
-    if *text != *announced {
-        page::announce(text);
-        announced.clone_from(text);
-    }
 }

@@ -42,7 +42,7 @@ impl EngineArguments {
 }
 
 /// `512MiB`, `8GiB` or `500MB`. A bare `2G` is binary, as it is to Slurm and Docker.
-fn bytes(text: &str) -> Result<usize> {
+pub(super) fn bytes(text: &str) -> Result<usize> {
     let binary = if text.ends_with(['b', 'B']) { "" } else { "iB" };
     match format!("{text}{binary}").parse() {
         Ok(ByteSize(bytes @ 1..)) => Ok(bytes.try_into().unwrap_or(usize::MAX)),

@@ -4,6 +4,7 @@ mod arguments;
 mod census;
 mod collide;
 mod console;
+mod find;
 mod identify;
 mod interrupt;
 mod output;
@@ -54,6 +55,9 @@ enum CliCommand {
     Identify(identify::IdentifyArguments),
     /// List the ways in which two objects can meet, and what each leaves
     Collide(collide::CollideArguments),
+    /// Find a still life, an oscillator, a spaceship or a parent to order
+    #[command(subcommand)]
+    Find(find::FindCommand),
     /// Run random soups and count the objects that they leave
     Census(census::CensusArguments),
     /// Run a Lua script, as Golly does
@@ -118,6 +122,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Render(arguments)) => render::run(&arguments),
         Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
         Some(CliCommand::Collide(arguments)) => collide::run(&arguments),
+        Some(CliCommand::Find(command)) => find::run(&command),
         Some(CliCommand::Census(arguments)) => census::run(&arguments),
         Some(CliCommand::Script(arguments)) => script::run(&arguments),
         Some(CliCommand::Patterns { words }) => patterns::run(&words.join(" ")),

@@ -17,7 +17,7 @@ pub(crate) enum Origin {
     Copy,
     /// A random soup, for as long as any of it is left.
     Soup,
-    /// The board of the tour.
+    /// The board of the tour, or of a puzzle.
     Lesson,
 }
 

@@ -103,6 +103,12 @@ pub(crate) enum Edit {
     RemoveFloating,
     /// Adds cells just where they are, and selects them.
     Place(Cells),
+    /// Takes some cells out and puts others in, as one edit with this label. A selection grows to hold them.
+    Swap {
+        label: &'static str,
+        old: Box<Cells>,
+        new: Box<Cells>,
+    },
 
     /// Other cells, another rule or another generation number, just as they are given.
     SetPattern(Box<Pattern>),
@@ -182,6 +188,7 @@ impl Editor {
             Edit::DropFloating => self.drop_floating(),
             Edit::RemoveFloating => self.remove_floating(),
             Edit::Place(cells) => self.place(cells)?,
+            Edit::Swap { label, old, new } => self.swap(label, &old, &new),
 
             Edit::SetPattern(pattern) => self.set_pattern(*pattern)?,
             Edit::Reach(later) => self.reach(*later),

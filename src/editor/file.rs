@@ -8,8 +8,6 @@ use super::{Editor, Origin};
 use crate::format::Target;
 use crate::pattern::Pattern;
 use crate::support::disk::{self, FileStamp};
-use crate::support::error::Result;
-use crate::support::progress::Progress;
 use crate::support::text::{excerpt, grouped, printable};
 
 /// The file that a pattern was read from or last saved to.
@@ -44,7 +42,7 @@ pub(crate) enum Hazard {
 
 /// A pattern on its way to a file. By the time that it arrives, the editor may have gone on to anything.
 pub(crate) struct PendingSave {
-    pattern: Pattern,
+    pub pattern: Pattern,
     pattern_id: u64,
     /// `None` if the document has edits that this generation lacks.
     revision: Option<u64>,
@@ -62,8 +60,8 @@ pub(crate) struct Saved {
 }
 
 impl PendingSave {
-    pub fn save(self, target: &Target, progress: &Progress) -> Result<Saved> {
-        let format_warnings = target.save(&self.pattern, progress)?;
+    /// Once the pattern has been written.
+    pub fn saved_to(self, target: &Target, format_warnings: Vec<String>) -> Saved {
         let warnings = [self.warnings, format_warnings].concat();
         let is_whole = target.holds_all_of(&self.pattern);
         let file = FileLink {
@@ -72,7 +70,7 @@ impl PendingSave {
             generation: Some(self.pattern.generation),
             left_behind: Vec::new(),
         };
-        Ok(Saved { file, warnings, is_whole, pattern_id: self.pattern_id, revision: self.revision })
+        Saved { file, warnings, is_whole, pattern_id: self.pattern_id, revision: self.revision }
     }
 }
 

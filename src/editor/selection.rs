@@ -260,6 +260,12 @@ impl Editor {
         self.drop_floating();
     }
 
+    pub(super) fn swap(&mut self, label: &'static str, old: &Cells, new: &Cells) {
+        self.drop_floating();
+        self.edit_cells(label, self.pattern().cells.without(old).overlaid(new));
+        self.select(self.selection().map(|area| new.bounds().map_or(area, |bounds| area.union(bounds))));
+    }
+
     pub(super) fn place(&mut self, cells: Cells) -> Result<()> {
         self.drop_floating();
         Floating::pasted(cells).map_or(Ok(()), |floating| self.put_down("Place", floating, PasteMode::Or))

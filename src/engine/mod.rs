@@ -67,7 +67,7 @@ pub enum EngineKind {
 }
 
 /// How a [`Universe`](crate::Universe) runs. None of this changes a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     /// The algorithm.

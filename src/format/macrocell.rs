@@ -1,7 +1,6 @@
 //! Golly's macrocell format: a quadtree with sharing, one node on each line.
 
 use std::array;
-use std::sync::Arc;
 
 use hashbrown::HashMap;
 
@@ -131,7 +130,7 @@ fn read(source: Source, reader: &mut Reader) -> Result<Cells> {
 fn read_quotes(source: Source, reader: &mut Reader) {
     reader.append(Source::whole(&source.unquoted(APPENDIX)));
     if let Some((rule, lines)) = source.unquoted(OTHER_RECORDING).split_once('\n') {
-        reader.notes.recording = Some(Arc::new(Recording { rule: rule.into(), lines: lines.into() }));
+        reader.notes.recording = Some(Recording { rule: rule.into(), lines: lines.into() });
     }
 }
 
@@ -143,7 +142,7 @@ fn keep_recording(source: Source, last_frame: &Line, reader: &mut Reader) {
             lines.push('\n');
         }
     }
-    reader.notes.recording = Some(Arc::new(Recording { rule: reader.rule.to_string(), lines }));
+    reader.notes.recording = Some(Recording { rule: reader.rule.to_string(), lines: lines.into() });
 }
 
 /// Room for empty space around any pattern within the coordinate limit, which takes 64 levels.

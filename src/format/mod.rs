@@ -10,6 +10,7 @@ mod grid;
 mod life;
 mod macrocell;
 mod mcell;
+mod message;
 mod plaintext;
 mod public;
 mod reader;
@@ -34,15 +35,14 @@ use crate::support::text::{printable, printable_path};
 use archive::ZipContents;
 pub(crate) use archive::read_limited;
 use reader::Reader;
-#[cfg(feature = "gui")]
-pub(crate) use rules::RuleFolder;
 pub(crate) use rules::{RULE_EXTENSIONS, RuleSource, find_rule, remember_rule, rule_folders, rule_path};
+#[cfg(feature = "gui")]
+pub(crate) use rules::{RuleFolder, remembered_rules};
 use rules::{RuleSearch, definitions};
 use save::FormatWriter;
 pub(crate) use save::{Target, to_text};
-pub(crate) use text::decode;
 use text::detect::{self, Evidence, FormatProbe};
-use text::{Line, Source};
+pub(crate) use text::{Line, Source, decode};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use {
     rules::{split_grid, use_rule_folders},
@@ -52,7 +52,7 @@ pub(crate) use {
 /// Makes the enum [`Format`] from a table of its variants and their specs.
 macro_rules! formats {
     ($($variant:ident => $spec:path,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub(crate) enum Format { $($variant),* }
 
         impl Format {
@@ -110,6 +110,7 @@ const MOST_BYTES: usize = 512 << 20;
 const UNNAMED_RULE: &str = "Unnamed";
 
 /// A pattern, and what was doubtful about its file.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Loaded {
     pub pattern: Pattern,
     pub warnings: Vec<String>,
@@ -118,6 +119,7 @@ pub(crate) struct Loaded {
 }
 
 /// What a file or a pasted text turned out to hold.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum Opened {
     Pattern(Box<Loaded>),
     /// A zip with several patterns. Read it again with one of these as the entry.

@@ -177,7 +177,7 @@ impl Output<'_> {
 }
 
 /// A file to save to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Target {
     pub path: PathBuf,
     pub format: Format,

@@ -78,15 +78,26 @@ pub(crate) fn write(page: &str, pattern: &Pattern, camera: Camera, progress: &Pr
     if text.len() > MOST_UNPACKED_BYTES {
         return Err(too_large());
     }
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(text.as_bytes()).map_err(Error::io)?;
-    let cells = BASE64_URL_SAFE_NO_PAD.encode(packer.finish().map_err(Error::io)?);
+    let cells = packed(&text)?;
     let page = page.split_once('#').map_or(page, |(page, _)| page);
     let (x, y) = camera.centre;
     let zoom = rounded(camera.cell_size);
     // The cells come last, so that a link that has been cut short fails their checksum.
     let link = format!("{page}#v={VERSION}&x={x}&y={y}&zoom={zoom}&cells={cells}");
     if link.len() > LONGEST_LINK { Err(too_large()) } else { Ok(link) }
+}
+
+/// A text as it stands in a link.
+pub(crate) fn packed(text: &str) -> Result<String> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(text.as_bytes()).map_err(Error::io)?;
+    Ok(BASE64_URL_SAFE_NO_PAD.encode(packer.finish().map_err(Error::io)?))
+}
+
+/// The code of the puzzle that an address leads to, if it leads to one.
+#[cfg(feature = "gui")]
+pub(crate) fn puzzle_in(address: &str) -> Option<&str> {
+    items_of(address).find_map(|item| item.strip_prefix("puzzle=")).filter(|_| address.len() <= LONGEST_LINK)
 }
 
 /// To four figures.
@@ -159,6 +170,7 @@ impl Fields {
             // A stranger's link is not to make the desktop app open a path.
             "rule" if names_a_file(&value) => return Err(malformed("a rule's name")),
             "rule" => self.rule = Some(value),
+            "puzzle" => return Err(Error::unsupported("it holds a puzzle, which only the window opens")),
             "cells" => self.set_source(LinkedCells::Packed(value))?,
             _ => self.warnings.push(format!("The link's `{}` means nothing here, and was skipped.", excerpt(key))),
         }
@@ -209,7 +221,7 @@ fn unescaped(text: &str) -> Result<String> {
     }
 }
 
-fn unpacked(cells: &str) -> Result<Vec<u8>> {
+pub(crate) fn unpacked(cells: &str) -> Result<Vec<u8>> {
     let damaged = || Error::invalid("its cells are damaged; was it cut short?");
     let packed = BASE64_URL_SAFE_NO_PAD.decode(cells).map_err(|_| damaged())?;
     let mut bytes = Vec::new();

@@ -13,10 +13,12 @@ mod tests;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use crate::rule::Rule;
 use crate::support::error::{Error, Result};
 use crate::support::geometry::{Position, Rect};
+use crate::support::shared;
 use crate::support::text::counted;
 
 pub(crate) use builder::{Builder, Mosaic, NodeMaker, Scatter, is_too_many};
@@ -55,7 +57,7 @@ pub(crate) fn state_in(planes: &[&node::Rows], x: usize, y: usize) -> u8 {
 /// assert!(corner.has_same_cells(&glider));
 /// # Ok::<(), lifelike::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pattern {
     pub(crate) cells: Cells,
     pub(crate) rule: Rule,
@@ -179,14 +181,15 @@ impl Pattern {
 }
 
 /// The words that travel with a pattern. An empty string stands for none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Notes {
     pub name: String,
     pub author: String,
     pub comments: Vec<String>,
     /// What followed the pattern in its file and was not read, such as a second pattern. It is written again.
+    #[serde(with = "shared")]
     pub appendix: Arc<str>,
-    pub recording: Option<Arc<Recording>>,
+    pub recording: Option<Recording>,
     /// The rule that the file itself defined. Its definition is written again even after the rule has been changed.
     pub embedded_rule: Option<Rule>,
     /// What the LifeViewer commands in the comments count from. `None` means the origin and generation 0.
@@ -207,7 +210,7 @@ impl PartialEq for Notes {
 }
 
 /// The box and the generation of a pattern in its file.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Anchor {
     pub corner: Position,
     pub size: [u64; 2],
@@ -222,10 +225,11 @@ impl Anchor {
 }
 
 /// A timeline that Golly recorded in a macrocell file. It is not played, only written again.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Recording {
     /// The rule that its frames are in.
     pub rule: String,
     /// Its `#FRAME` lines and the nodes that they refer to.
-    pub lines: String,
+    #[serde(with = "shared")]
+    pub lines: Arc<str>,
 }

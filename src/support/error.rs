@@ -28,7 +28,7 @@ struct ErrorDetails {
 }
 
 /// What the user can do about an error. Each front end offers it in its own way, such as by naming a flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Remedy {
     RaiseMemoryCap,
     /// The rule that the message speaks of has to be given beside the pattern.
@@ -45,7 +45,7 @@ pub(crate) enum Remedy {
 }
 
 /// The sort of an [`Error`], for programs that react to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A rule, a pattern or an argument is malformed.
@@ -166,6 +166,21 @@ impl Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         Some(&self.0.source.as_ref()?.0)
+    }
+}
+
+/// What a web worker sends of an error.
+#[cfg(target_family = "wasm")]
+pub(crate) type ErrorParts = (ErrorKind, String, Option<Remedy>);
+
+#[cfg(target_family = "wasm")]
+impl Error {
+    pub(crate) fn into_parts(self) -> ErrorParts {
+        (self.0.kind, self.0.message, self.0.remedy)
+    }
+
+    pub(crate) fn from_parts((kind, message, remedy): ErrorParts) -> Self {
+        remedy.into_iter().fold(Self::new(kind, message), Self::with_remedy)
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) fn clamped_coordinate(value: i128) -> i64 {
 }
 
 /// A rectangle of at least one cell. All four edges belong to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     /// The x of the leftmost column.
     pub left: i64,
@@ -140,7 +140,7 @@ impl Rect {
 }
 
 /// A rectangle as JSON gives it.
-#[derive(serde::Serialize)]
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bounds {
     pub x: i64,
     pub y: i64,

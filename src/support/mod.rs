@@ -11,3 +11,21 @@ pub(crate) mod quantity;
 #[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub(crate) mod task;
 pub(crate) mod text;
+
+/// For `#[serde(with)]` on an `Arc` of a text or a slice.
+pub(crate) mod shared {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize + ?Sized, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(value, serializer)
+    }
+
+    pub fn deserialize<'de, T: ?Sized, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error>
+    where
+        Box<T>: Deserialize<'de>,
+    {
+        Box::deserialize(deserializer).map(Into::into)
+    }
+}

@@ -103,6 +103,29 @@ fn collide_lists_and_filters() {
 }
 
 #[test]
+fn find_prints_and_saves_patterns_that_can_be_read_again() {
+    let folder = Folder::new();
+    let ship = folder.json("find spaceship --size 4x4 --period 4 --moves=-1,1 --fewest");
+    assert_eq!(
+        [&ship["outcome"], &ship["complete"], &ship["results"][0]["name"]],
+        [&json!("found"), &json!(true), &json!("glider")]
+    );
+    assert_eq!(
+        folder.json("find oscillator --size 4 --period 3"),
+        json!({"outcome": "none", "complete": true, "results": []})
+    );
+    assert_eq!(folder.json("find oscillator --size 40 --period 19 --seconds 0")["outcome"], "unknown");
+    folder.write("parent.rle", &folder.output("find parent glider.rle -g 2"));
+    folder.output("run parent.rle -g 2 -o child.rle");
+    assert_eq!(folder.json("identify child.rle")["name"], "glider");
+    folder.write("box.cells", "!Period: 2\n???\nOOO\n???\n");
+    assert!(folder.output("find template box.cells").starts_with("#C blinker, 3 cells\n"));
+    assert!(folder.output("find still-life box.cells").starts_with("Proved impossible"));
+    folder.output("find still-life --size 3 --all -o all.rle");
+    assert_eq!(folder.json("run all.rle")["population"], 4 + 4 + 5 + 6);
+}
+
+#[test]
 fn shards_merge_to_the_same_bytes_and_samples_open() {
     let folder = Folder::new();
     for shard in 1..=2 {

@@ -181,7 +181,7 @@ impl SoupLayout {
 }
 
 /// What a search's random cells are made from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum SoupKey {
     Seed(u64),
     /// Soup i is Catagolue's for this text followed by i in decimal.

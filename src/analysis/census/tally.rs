@@ -27,7 +27,7 @@ pub(crate) enum SoupOutcome {
 }
 
 /// A count, and the lowest-numbered soups that added to it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Occurrences {
     pub count: u64,
     pub samples: Vec<u64>,
@@ -57,7 +57,7 @@ pub struct LongLived {
 }
 
 /// What some soups have come to.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tally {
     pub soups: u64,
     pub version_1_soups: u64,

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::periodic::PeriodMap;
 use crate::analysis::objects::ash::Object;
-use crate::analysis::objects::names::object_name;
+use crate::analysis::objects::names::{CommonName, known_name, object_name};
 use crate::analysis::speed;
 use crate::rule::Rule;
 use crate::support::geometry::{Bounds, Position, Rect};
 use crate::support::text::grouped;
 
 /// What a pattern is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -37,7 +37,7 @@ pub enum Kind {
 }
 
 /// The limit that ended the search for an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Limit {
@@ -50,13 +50,14 @@ pub enum Limit {
 }
 
 /// So many of one object.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ObjectCount {
     /// Catagolue's code for the object.
     pub apgcode: String,
     /// Its common name, if it has one.
-    pub name: Option<&'static str>,
+    #[serde(deserialize_with = "known_name")]
+    pub name: Option<CommonName>,
     /// How many there are.
     pub count: u64,
 }
@@ -78,7 +79,7 @@ impl ObjectCount {
 /// What [`Pattern::identify`](crate::Pattern::identify) has proved. A fact that does not apply is `None`.
 ///
 /// It is displayed in a few words, and serialised as `lifelike identify` prints it in JSON.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What the pattern is.
@@ -95,7 +96,8 @@ pub struct Finding {
     /// Catagolue's code for it.
     pub apgcode: Option<String>,
     /// Its common name.
-    pub name: Option<&'static str>,
+    #[serde(deserialize_with = "known_name")]
+    pub name: Option<CommonName>,
     /// When it dies or stabilises, counted from the pattern as given.
     pub generation: Option<u64>,
     /// As the community writes it, such as `c/4 diagonal`.
@@ -115,13 +117,13 @@ pub struct Finding {
     /// The share of those cells that have the whole period, to two decimals.
     pub strict_volatility: Option<f64>,
     /// Of the isotropic rules in which it runs just the same, the one with the fewest transitions.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "as_text", deserialize_with = "from_text")]
     pub min_rule: Option<Rule>,
     /// Of those rules, the one with the most transitions.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "as_text", deserialize_with = "from_text")]
     pub max_rule: Option<Rule>,
     /// The box around all its phases.
-    #[serde(serialize_with = "as_corner_and_size")]
+    #[serde(serialize_with = "as_corner_and_size", deserialize_with = "from_corner_and_size")]
     pub bounds: Option<Rect>,
     /// What a gun or a puffer makes in a period.
     pub emits: Option<Vec<ObjectCount>>,
@@ -146,6 +148,16 @@ impl std::fmt::Display for Finding {
 
 fn as_text<S: Serializer>(rule: &Option<Rule>, serializer: S) -> Result<S::Ok, S::Error> {
     rule.map(|rule| rule.to_string()).serialize(serializer)
+}
+
+fn from_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rule>, D::Error> {
+    Option::<String>::deserialize(deserializer)?.map(|text| text.parse().map_err(serde::de::Error::custom)).transpose()
+}
+
+fn from_corner_and_size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rect>, D::Error> {
+    let far = |near: i64, length: u64| near.wrapping_add_unsigned(length).wrapping_sub(1);
+    let rect = |Bounds { x, y, width, height }| Rect::spanning((x, y), (far(x, width), far(y, height)));
+    Ok(Option::deserialize(deserializer)?.map(rect))
 }
 
 fn as_corner_and_size<S: Serializer>(rect: &Option<Rect>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -138,7 +138,7 @@ fn rule_range(orbit: &Orbit, tables: &RuleTables, rule: &Rule) -> Option<[Rule; 
 }
 
 /// Every cell that is ever occupied, under the least period with which it repeats.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct PeriodMap {
     /// Ascending, so the stator is first if there is one. The cells are all in state 1.
     pub cells_by_period: BTreeMap<u64, Cells>,

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use num_bigint::BigUint;
 
 use super::ash::Object;
-use super::names::object_name;
+use super::names::{CommonName, known_name, object_name};
 use super::separator::{PeriodQuery, Separator};
 use super::shape::{LiveCell, Shape, index_at, shape_of};
 use crate::analysis::without_marks;
@@ -21,7 +21,7 @@ const MOST_CELLS: u128 = 1 << 22;
 const LONGEST_PERIOD: u64 = 64;
 
 /// The objects of one generation, each of which would repeat within 64 generations if it were alone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Inventory {
     /// The pattern's generation.
@@ -33,13 +33,14 @@ pub struct Inventory {
 }
 
 /// One sort of object in an [`Inventory`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct InventoryEntry {
     /// Catagolue's code for the object.
     pub apgcode: String,
     /// Its common name, if it has one.
-    pub name: Option<&'static str>,
+    #[serde(deserialize_with = "known_name")]
+    pub name: Option<CommonName>,
     /// The box around each copy.
     pub places: Vec<Rect>,
 }

@@ -7,6 +7,6 @@ pub(crate) mod inventory;
 pub(crate) mod names;
 pub(crate) mod object_at;
 pub(super) mod separator;
-pub(super) mod shape;
-pub(super) mod tables;
+pub(crate) mod shape;
+pub(crate) mod tables;
 pub(super) mod track;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::shape::{LiveCell, Orbit};
 use super::tables::RuleTables;
@@ -20,6 +20,15 @@ pub(crate) fn object_names() -> &'static HashMap<String, String> {
         toml::from_str(include_str!("../../../assets/object-names.toml")).expect("the tests read the names")
     });
     &FILE.names
+}
+
+/// One of `object_names`. Under this name serde does not try to borrow it from a message.
+pub(crate) type CommonName = &'static str;
+
+/// For `#[serde(deserialize_with)]`.
+pub(crate) fn known_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<CommonName>, D::Error> {
+    let name = Option::<String>::deserialize(deserializer)?;
+    Ok(name.and_then(|name| object_names().values().find(|known| **known == name)).map(String::as_str))
 }
 
 /// The common name of an object. The names are Life's; other rules keep those of the objects that stand still.

@@ -40,6 +40,7 @@ const FIRST_PROOF: u64 = 256;
 const SHORTEST_ESCAPE: i64 = 16;
 
 /// The future of some cells.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Forecast {
     pub outcome: Outcome,
     /// The still lifes and oscillators that stay behind, where they will lie.
@@ -51,7 +52,7 @@ pub(crate) struct Forecast {
 }
 
 /// A straight stretch that a spaceship flies.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Flight {
     pub from: Position,
     pub to: Position,

@@ -24,7 +24,7 @@ const MOST_LISTED: usize = 4;
 const LONGEST_CODE: usize = 24;
 
 /// How a reaction ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum OutcomeKind {
     /// Objects go on meeting, as in a closed loop of reflectors.
@@ -43,7 +43,7 @@ pub enum OutcomeKind {
 /// What becomes of some cells.
 ///
 /// It is displayed as a line such as "Leaves 1 loaf and 1 glider at generation 84". `{:#}` lists every object.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
     /// How it ends.

@@ -10,10 +10,8 @@
 //! they repeat with their period. While the scene reacts, or has a ship of its own passing through, each one differs.
 
 use std::sync::Arc;
-use std::task::Poll;
 
 use hashbrown::{HashMap, HashSet};
-use web_time::Instant;
 
 use super::collisions::Collision;
 use super::forecast::{Watched, evolver, watch};
@@ -29,7 +27,6 @@ use crate::pattern::{Cells, Pattern};
 use crate::support::error::{Error, Result};
 use crate::support::geometry::{Position, Rect};
 use crate::support::progress::Progress;
-use crate::support::task::Deadline;
 
 const MOST_PLACEMENTS: usize = 100_000;
 /// A spaceship's early timings against a scene that is still reacting are left out, to keep to about so many placements.
@@ -40,6 +37,7 @@ const MOST_ROWS: usize = 500;
 const SURROUNDINGS: i64 = 32;
 
 /// The different outcomes of the placements of an object.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Placements {
     /// With those that meet nothing.
     #[cfg_attr(not(feature = "gui"), allow(dead_code))]
@@ -54,7 +52,7 @@ pub(crate) struct Placements {
 }
 
 /// One placement, which stands for all that have its outcome.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Placed {
     /// The object's cells, ready to be added to the scene.
     pub cells: Cells,
@@ -64,8 +62,13 @@ pub(crate) struct Placed {
     pub ash: Cells,
     /// How many placements give this outcome.
     pub count: usize,
-    effect: Effect,
+    /// Whether it settles, and leaves only expected objects.
+    adds_nothing: bool,
+    /// These two are as in its `Effect`.
+    missing: Vec<usize>,
+    is_harmless: bool,
     /// The box of each expected object, at the scene's own time and in its coordinates.
+    #[serde(with = "crate::support::shared")]
     expected_places: Arc<[Rect]>,
 }
 
@@ -86,8 +89,7 @@ pub(crate) enum Wanted {
 impl Placed {
     #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn gives(&self, wanted: &Wanted) -> bool {
-        let Effect { kind, missing, made, own_left, is_harmless, .. } = &self.effect;
-        let adds_nothing = *kind == OutcomeKind::Settles && made.is_empty() && *own_left == 0;
+        let Self { adds_nothing, ref missing, is_harmless, .. } = *self;
         match wanted {
             Wanted::Anything => true,
             Wanted::Nothing => adds_nothing && self.outcome.objects.is_empty(),
@@ -97,7 +99,7 @@ impl Placed {
                 adds_nothing && !missing.is_empty() && in_area.eq(missing.iter().copied())
             }
             Wanted::Object(name) => self.outcome.new_objects.iter().any(|new| is_called(&new.apgcode, new.name, name)),
-            Wanted::Unharmed => *is_harmless,
+            Wanted::Unharmed => is_harmless,
         }
     }
 }
@@ -109,31 +111,15 @@ impl Pattern {
     ///
     /// Fails as [`forecast`](Self::forecast) does, past 100,000 placements, and if this pattern alone does not settle.
     pub fn placements(&self, object: &Self, area: Rect, options: Options) -> Result<(Vec<Collision>, usize)> {
-        let object = object.with_rule(self.rule)?.cells;
+        let (object, progress) = (object.with_rule(self.rule)?.cells, &Progress::default());
         let Placements { rows, met, .. } =
-            try_placements(self, &object, area.checked()?, options, &Progress::default())?;
+            PlacementSearch::new(self, &object, area.checked()?, options, progress)?.run(progress)?;
         let collision = |Placed { cells, outcome, count, .. }| Collision {
             pattern: self.with_cells(self.cells.overlaid(&cells)),
             outcome,
             count,
         };
         Ok((rows.into_iter().map(collision).collect(), met))
-    }
-}
-
-/// Runs a whole [`PlacementSearch`].
-pub(crate) fn try_placements(
-    scene: &Pattern,
-    object: &Cells,
-    area: Rect,
-    options: Options,
-    progress: &Progress,
-) -> Result<Placements> {
-    let mut search = PlacementSearch::new(scene, object, area, options, progress)?;
-    loop {
-        if let Poll::Ready(placements) = search.work(progress, None)? {
-            return Ok(placements);
-        }
     }
 }
 
@@ -332,7 +318,7 @@ fn check_count(placements: u128) -> Result<()> {
     Ok(())
 }
 
-/// The trying of all placements, which can pause.
+/// The trying of all placements.
 pub(crate) struct PlacementSearch {
     space: Space,
     settler: Settler,
@@ -345,9 +331,6 @@ pub(crate) struct PlacementSearch {
     met: usize,
     pub(super) most_rows: usize,
     effects: HashMap<Effect, Alike>,
-    /// Once all have been tried, the effects that get a row.
-    chosen: Vec<(Effect, Alike)>,
-    rows: Vec<Placed>,
 }
 
 impl PlacementSearch {
@@ -374,36 +357,21 @@ impl PlacementSearch {
             met: 0,
             most_rows: MOST_ROWS,
             effects: HashMap::new(),
-            chosen: Vec::new(),
-            rows: Vec::new(),
         })
     }
 
-    /// Goes on until it is done or the deadline has passed, as `Task::spawn_pausing` asks.
-    pub fn work(&mut self, progress: &Progress, deadline: Deadline) -> Result<Poll<Placements>> {
-        loop {
-            let share = |done: usize, all: usize| done as f64 / all.max(1) as f64;
-            let done = 9.0 * share(self.tried, self.placements.len()) + share(self.rows.len(), self.chosen.len());
-            progress.report(done, 10.0)?;
-            if self.tried < self.placements.len() {
-                self.try_batch(progress)?;
-            } else if !self.effects.is_empty() {
-                self.chosen = self.take_simplest();
-            } else if self.rows.len() < self.chosen.len() {
-                self.add_row()?;
-            } else {
-                let rows = std::mem::take(&mut self.rows);
-                return Ok(Poll::Ready(Placements {
-                    tried: self.tried,
-                    met: self.met,
-                    lacks_early_timings: self.lacks_early_timings,
-                    rows,
-                }));
-            }
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(Poll::Pending);
-            }
+    pub fn run(mut self, progress: &Progress) -> Result<Placements> {
+        while self.tried < self.placements.len() {
+            progress.report(0.9 * self.tried as f64, self.placements.len() as f64)?;
+            self.try_batch(progress)?;
         }
+        let chosen = self.take_simplest();
+        let mut rows = Vec::new();
+        for (effect, alike) in &chosen {
+            progress.report(9.0 + rows.len() as f64 / chosen.len() as f64, 10.0)?;
+            rows.push(self.row(effect, alike)?);
+        }
+        Ok(Placements { tried: self.tried, met: self.met, lacks_early_timings: self.lacks_early_timings, rows })
     }
 
     /// The cells of each part of a placed object.
@@ -452,21 +420,21 @@ impl PlacementSearch {
         effects
     }
 
-    fn add_row(&mut self) -> Result<()> {
-        let (effect, Alike { first, end, count }) = &self.chosen[self.rows.len()];
+    fn row(&mut self, effect: &Effect, Alike { first, end, count }: &Alike) -> Result<Placed> {
         let parts = self.parts(*first);
         let start = self.with_scene(&parts);
         let generation = end.generation(&start, &self.space, &mut self.settler)?;
         let was_there = |cells: &Shape| parts.contains(cells) || self.baseline.present_objects.contains_key(cells);
-        self.rows.push(Placed {
+        Ok(Placed {
             cells: self.space.cells(&parts.concat())?,
             outcome: end.outcome(&self.space, generation, was_there),
             ash: self.space.cells(&picture(end, generation))?,
             count: *count,
-            effect: effect.clone(),
+            adds_nothing: effect.kind == OutcomeKind::Settles && effect.made.is_empty() && effect.own_left == 0,
+            missing: effect.missing.clone(),
+            is_harmless: effect.is_harmless,
             expected_places: self.baseline.expected_places.clone(),
-        });
-        Ok(())
+        })
     }
 }
 

@@ -1,13 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::task::Poll;
 
 use proptest::prelude::*;
-use web_time::Instant;
 
 use super::forecast::{Forecast, forecast};
 use super::lanes::{Spaceship, spaceships};
 use super::outcome::{Outcome, OutcomeKind};
-use super::placements::{Placed, PlacementSearch, Placements, Wanted, try_placements};
+use super::placements::{Placed, PlacementSearch, Placements, Wanted};
 use super::rewinding::rewind;
 use crate::pattern::Cells;
 use crate::support::error::Result;
@@ -55,7 +53,8 @@ fn rewound(start: &Pattern, generations: u64) -> Result<Pattern> {
 }
 
 fn tried(scene: &Pattern, object: &Pattern, area: Rect) -> Result<Placements> {
-    try_placements(scene, &object.cells, area, Options::default(), &Progress::default())
+    PlacementSearch::new(scene, &object.cells, area, Options::default(), &Progress::default())?
+        .run(&Progress::default())
 }
 
 fn with(scene: &Pattern, row: &Placed) -> Pattern {
@@ -242,8 +241,7 @@ fn of_many_outcomes_the_simplest_are_given() {
         let mut search =
             PlacementSearch::new(&scene, &pattern(GLIDER).cells, area, Options::default(), &progress).unwrap();
         search.most_rows = most_rows;
-        let Poll::Ready(placements) = search.work(&progress, None).unwrap() else { panic!("there is no deadline") };
-        placements.rows.into_iter().map(|row| (row.outcome, row.count)).collect::<Vec<_>>()
+        search.run(&progress).unwrap().rows.into_iter().map(|row| (row.outcome, row.count)).collect::<Vec<_>>()
     };
     let every_row = rows(500);
     let mut seen = BTreeSet::new();
@@ -260,22 +258,13 @@ fn of_many_outcomes_the_simplest_are_given() {
 }
 
 #[test]
-fn a_search_pauses_and_is_cancelled() {
+fn a_search_is_cancelled() {
     let [scene, glider] = [BLOCK, GLIDER].map(pattern);
     let area = scene.bounds().unwrap();
     let progress = Progress::default();
-    let start = || PlacementSearch::new(&scene, &glider.cells, area, Options::default(), &progress).unwrap();
-    let [mut paused, mut cancelled] = [start(), start()];
-    let mut pauses = 0;
-    let rows = loop {
-        match paused.work(&progress, Some(Instant::now())).unwrap() {
-            Poll::Ready(placements) => break placements.rows,
-            Poll::Pending => pauses += 1,
-        }
-    };
-    assert!(pauses > 0 && rows.len() == tried(&scene, &glider, area).unwrap().rows.len());
+    let search = PlacementSearch::new(&scene, &glider.cells, area, Options::default(), &progress).unwrap();
     progress.request_cancel();
-    assert_eq!(cancelled.work(&progress, None).err().unwrap().kind(), ErrorKind::Cancelled);
+    assert_eq!(search.run(&progress).err().unwrap().kind(), ErrorKind::Cancelled);
     assert_eq!(forecast(&scene, &progress).err().unwrap().kind(), ErrorKind::Cancelled);
 }
 

@@ -17,6 +17,8 @@ const TRAILS: Switch = Switch::new("look.trails", true, "Fading trails", "Cells 
 const GRID_LINES: Switch =
     Switch::new("look.grid_lines", true, "Grid lines", "They fade in as you zoom in").in_menu(43, &["L"]);
 const ICONS: Switch = Switch::new("look.icons", true, "A rule's icons", "Close in, a rule that has icons shows them");
+const FOLLOWS_SYSTEM: Switch =
+    Switch::new("system_scheme", true, "Light when the system is", "The dark theme then gives way to the light one");
 const CALM: Switch = Switch::new("calm", false, "Limit flashing", "The picture changes at most three times a second");
 
 /// A colour that the user may choose: its name in the settings, its title, its meaning, and where it is.
@@ -39,7 +41,7 @@ actions! { now;
 
 pub fn plugin(app: &mut App) {
     app.add_setting(THEME).add_setting(COLOURS).add_setting(SCALE).add_actions(ACTIONS).add_command(change);
-    for switch in [AGES, TRAILS, GRID_LINES, ICONS, CALM, SCROLL_PANS] {
+    for switch in [AGES, TRAILS, GRID_LINES, ICONS, FOLLOWS_SYSTEM, CALM, SCROLL_PANS] {
         app.add_switch(switch);
     }
     app.add_section("appearance", 60, "Appearance", "theme interface size trackpad scrolling", appearance);
@@ -48,7 +50,13 @@ pub fn plugin(app: &mut App) {
         Theme::ALL.map(|theme| Row::new(format!("Theme: {}", theme.title()), "settings", Change::Theme(theme))).into()
     });
     app.add_part(Zone::Marks, 10, grid_lines).add_systems(Startup, take_preset.in_set(Starting::Resume));
-    let systems = (follow_settings.run_if(resource_changed::<Settings>), keep_calm, scale_interface);
+    let has_changed = resource_changed::<Settings>.or_else(resource_changed::<Wishes>);
+    let systems = (
+        follow_settings.run_if(has_changed),
+        hold_still.run_if(resource_changed::<Wishes>),
+        keep_calm,
+        scale_interface,
+    );
     app.add_systems(Update, systems.in_set(AppSet::React));
 }
 
@@ -59,8 +67,27 @@ fn take_preset(launch: Res<Launch>, mut settings: ResMut<Settings>) {
     }
 }
 
-fn follow_settings(settings: Res<Settings>, mut look: ResMut<Look>) {
-    let mut colours = settings.get(THEME).colours();
+/// The system decides only for somebody who has chosen neither a theme nor colours.
+fn theme_of(settings: &Settings, wishes: &Wishes) -> Theme {
+    let is_light = wishes.light_scheme && settings.is_on(FOLLOWS_SYSTEM) && settings.get(COLOURS).is_empty();
+    match settings.get(THEME) {
+        Theme::Dark if is_light => Theme::Light,
+        chosen => chosen,
+    }
+}
+
+fn hold_still(wishes: Res<Wishes>, mut context: Single<&mut EguiContext>, mut canvas: ResMut<Canvas>) {
+    canvas.jumps = wishes.less_motion;
+    if wishes.less_motion {
+        context.get_mut().all_styles_mut(|style| {
+            style.animation_time = 0.0;
+            style.scroll_animation = egui::style::ScrollAnimation::none();
+        });
+    }
+}
+
+fn follow_settings(settings: Res<Settings>, wishes: Res<Wishes>, mut look: ResMut<Look>) {
+    let mut colours = theme_of(&settings, &wishes).colours();
     // The paper preset is black on white, whatever the user's own colours.
     let chosen = if settings.is_set_for_now(THEME) { default() } else { settings.get(COLOURS) };
     for (name, .., within) in ROLES {
@@ -104,12 +131,15 @@ fn change(
     In(change): In<Change>,
     mut settings: ResMut<Settings>,
     canvas: Res<Canvas>,
+    wishes: Res<Wishes>,
     mut sender: Sender,
 ) -> Result<()> {
-    let (theme, mut colours, scale) = (settings.get(THEME), settings.get(COLOURS), shown_scale(&settings, &canvas));
+    let (theme, mut colours, scale) =
+        (theme_of(&settings, &wishes), settings.get(COLOURS), shown_scale(&settings, &canvas));
     match change {
         Change::Theme(theme) => {
             settings.set(THEME, theme);
+            settings.set(FOLLOWS_SYSTEM.setting(), false);
             settings.set(COLOURS, default());
         }
         Change::Colour(name, colour) => {
@@ -128,8 +158,8 @@ fn change(
     Ok(())
 }
 
-fn appearance(InMut(ui): InMut<Ui>, settings: Res<Settings>, mut controls: Controls) {
-    let present = settings.get(THEME);
+fn appearance(InMut(ui): InMut<Ui>, settings: Res<Settings>, wishes: Res<Wishes>, mut controls: Controls) {
+    let present = theme_of(&settings, &wishes);
     row(ui, "Theme", |ui| {
         let list = picker(ui, "theme", present.title()).show_ui(ui, |ui| {
             for theme in Theme::ALL {
@@ -203,6 +233,21 @@ mod tests {
         assert!(app.shows("160%") && app.shows("no room for a larger"));
         app.press("ctrl+-");
         assert!(app.shows("125%"));
+    }
+
+    #[test]
+    fn the_system_is_followed_until_a_theme_is_chosen() {
+        let mut app = Harness::with(GLIDER);
+        app.bevy.insert_resource(Wishes { less_motion: true, light_scheme: true });
+        let scale = app.viewport().scale;
+        app.press("[");
+        assert!(
+            app.resource::<Look>().colours == Theme::Light.colours()
+                && (app.viewport().scale / scale - 0.5).abs() < 1e-9
+        );
+        app.send(Change::Theme(Theme::Dark));
+        app.settle();
+        assert_eq!(app.resource::<Look>().colours, Theme::Dark.colours());
     }
 
     #[test]

@@ -31,8 +31,8 @@ impl Command for Counted {}
 fn take_census(_: In<TakeCensus>, document: Addressed<&Document>, mut sender: Sender) -> Result<()> {
     let (pattern, version) = (document.pattern().clone(), document.version());
     sender.send(Edit::Pause);
-    sender.send(Job::new(JobKind::Latest("Counting objects"), move |progress| {
-        Ok(Counted { inventory: Inventory::of(&pattern, progress)?, version })
+    sender.send(Job::doing(JobKind::Latest("Counting objects"), work::CountObjects(pattern), move |inventory| {
+        Ok(Counted { inventory: inventory?, version })
     }));
     Ok(())
 }

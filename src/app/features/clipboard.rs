@@ -1,10 +1,8 @@
 //! Patterns to and from the clipboard.
 
-use crate::analysis::identify::{DEFAULT_GENERATIONS, identify};
 use crate::app::platform::clipboard::is_readable;
 use crate::app::shell::prelude::*;
-use crate::engine::Options;
-use crate::format::{self, Format, Opened, ReadOptions, RuleSource};
+use crate::format::{self, Opened};
 use crate::link;
 
 actions! { now;
@@ -101,8 +99,9 @@ fn apply(
                 JobKind::Latest("Reading the clipboard")
             };
             let rule = document.pattern().rule;
-            sender.send(Job::new(kind, move |progress| {
-                read(&text, purpose, rule, progress).map_err(|error| error.at("Clipboard"))
+            let source = work::Source::Text { text, rule, keeps_rule: !matches!(purpose, PasteUse::Open) };
+            sender.send(Job::doing(kind, work::Read::new(source), move |opened| {
+                opened.and_then(|opened| take_up(opened, purpose)).map_err(|error| error.at("Clipboard"))
             }));
         }
         ClipboardCommand::Deliver { pattern, warnings, purpose } => {
@@ -132,30 +131,30 @@ fn text_for(purpose: PasteUse, clipboard: &mut Clipboard, sender: &mut Sender) -
 
 fn copying(document: &Document, form: CopyForm, cut: Option<(u64, Rect)>) -> Job {
     let pattern = document.selected_pattern();
-    let options = document.options();
-    Job::new(COPYING, move |progress| {
-        let (text, name) = match form {
-            CopyForm::Rle => (format::to_text(&pattern, Format::Rle, progress)?, "RLE"),
-            CopyForm::PlainRle => (pattern.to_plain_rle(progress)?, "plain RLE"),
-            CopyForm::Apgcode => (apgcode_of(&pattern, options, progress)?, "an apgcode"),
-        };
-        let verb = if cut.is_some() { "Cut" } else { "Copied" };
-        let news = format!("{verb} {} to the clipboard, as {name}.", counted(pattern.population(), "cell"));
-        Ok(ClipboardCommand::Write { copy: CopyText { text, news }, cut })
-    })
+    let verb = if cut.is_some() { "Cut" } else { "Copied" };
+    let news = format!("{verb} {} to the clipboard", counted(pattern.population(), "cell"));
+    let write =
+        move |text, name| ClipboardCommand::Write { copy: CopyText { text, news: format!("{news}, as {name}.") }, cut };
+    match form {
+        CopyForm::Rle => {
+            Job::doing(COPYING, work::ToRle { pattern, is_plain: false }, move |text| Ok(write(text?, "RLE")))
+        }
+        CopyForm::PlainRle => {
+            Job::doing(COPYING, work::ToRle { pattern, is_plain: true }, move |text| Ok(write(text?, "plain RLE")))
+        }
+        CopyForm::Apgcode => {
+            let alone = Pattern { rule: pattern.rule.unbounded(), ..pattern };
+            Job::doing(COPYING, work::Identify(alone, document.options()), move |outcome| {
+                let (finding, _) = outcome?;
+                let missing = Error::invalid(format!("This has no apgcode. {}.", finding.headline()));
+                Ok(write(finding.apgcode.ok_or(missing)?, "an apgcode"))
+            })
+        }
+    }
 }
 
-fn apgcode_of(pattern: &Pattern, options: Options, progress: &Progress) -> Result<String> {
-    let alone = Pattern { rule: pattern.rule.unbounded(), ..pattern.clone() };
-    let finding = identify(&alone, DEFAULT_GENERATIONS, options, progress)?;
-    finding.apgcode.clone().ok_or_else(|| Error::invalid(format!("This has no apgcode. {}.", finding.headline())))
-}
-
-fn read(text: &str, purpose: PasteUse, tab_rule: Rule, progress: &Progress) -> Result<AnyCommand> {
-    let source =
-        if matches!(purpose, PasteUse::Open) { RuleSource::Spare(tab_rule) } else { RuleSource::Own(tab_rule) };
-    let options = ReadOptions { rule_sources: &[source], default_rule: tab_rule.unbounded(), ..ReadOptions::default() };
-    let loaded = match format::read(text.as_bytes(), options, progress)? {
+fn take_up(opened: Opened, purpose: PasteUse) -> Result<AnyCommand> {
+    let loaded = match opened {
         Opened::Rule(rule) => {
             format::remember_rule(rule, None);
             return Ok(TakeUpRule(rule).into());

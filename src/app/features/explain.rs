@@ -8,6 +8,8 @@ use crate::rule::LifeLike;
 use crate::rule::table::square;
 
 const MODE: &str = "explain";
+/// The stage for a class to work the fates out.
+const COUNTS_ONLY: &str = "counts_only";
 /// In the window's logical pixels. Digits do not fit in smaller cells.
 const LEAST_CELL: f64 = 13.0;
 /// It zooms in from cells that are smaller than this.
@@ -16,6 +18,7 @@ const COMFORTABLE_CELL: f64 = 28.0;
 
 actions! { now;
     EXPLAIN View 31 "Explain the cells" ["E"] is now.shows(MODE), => ToggleExplaining;
+    KEEP_BACK_FATES View 0 "Keep back the fates" [] is now.shows(COUNTS_ONLY), => PanelCommand::Toggle(COUNTS_ONLY);
 }
 
 pub fn plugin(app: &mut App) {
@@ -68,7 +71,7 @@ fn paint(
     view: Shown<&View>,
     canvas: Res<Canvas>,
     pointer: Res<Pointer>,
-    look: Res<Look>,
+    (look, panels): (Res<Look>, Res<Panels>),
 ) {
     let Some(rule) = grid.front.pattern.rule.life_like() else { return };
     if canvas.cell_size(&view.viewport) < LEAST_CELL {
@@ -88,6 +91,8 @@ fn paint(
         }
         let square = cells.square(cell);
         let ink = match fate.change() {
+            _ if panels.is_open(COUNTS_ONLY) && fate.state == 0 => ui.visuals().text_color(),
+            _ if panels.is_open(COUNTS_ONLY) => ink_on(colour(palette.of_state(fate.state))),
             CellChange::Born => {
                 cells.painter.circle_stroke(square.center(), 0.4 * side, Stroke::new(width, colour(colours.birth)));
                 colour(colours.birth)
@@ -124,12 +129,21 @@ fn caption(
     canvas: Res<Canvas>,
     pointer: Res<Pointer>,
     look: Res<Look>,
+    mut controls: Controls,
 ) {
     let pattern = &grid.front.pattern;
     let colours = look.colours;
     let fate = pointer.hovered.and_then(|cell| fates(pattern, Rect::spanning(cell, cell)).next());
-    let sentence = fate.map(|(_, fate)| fate.sentence(&pattern.rule));
-    ui.label(RichText::new(sentence.as_deref().unwrap_or("Point at a cell to see what will become of it.")).strong());
+    let keeps_back = controls.panels.is_open(COUNTS_ONLY);
+    let sentence = match fate {
+        Some((_, fate)) if keeps_back => {
+            format!("This cell has {}. What will become of it?", counted(fate.neighbours, "live neighbour"))
+        }
+        Some((_, fate)) => fate.sentence(&pattern.rule),
+        None if keeps_back => "Which cells will be born, and which will die?".into(),
+        None => "Point at a cell to see what will become of it.".into(),
+    };
+    spoken(ui.label(RichText::new(sentence).strong()));
     if pattern.rule.life_like().is_none() {
         ui.weak("Neighbours are counted on the board only under plain rules of birth and survival.");
         return;
@@ -139,6 +153,10 @@ fn caption(
         return;
     }
     ui.horizontal_wrapped(|ui| {
+        controls.checkbox(ui, &KEEP_BACK_FATES, "Show only the counts, for a class to work the rest out");
+        if keeps_back {
+            return;
+        }
         let swatch = |ui: &mut Ui| ui.allocate_exact_size(egui::Vec2::splat(12.0), egui::Sense::hover()).0;
         let ring = swatch(ui);
         ui.painter().circle_stroke(ring.center(), 5.0, Stroke::new(2.0, colour(colours.birth)));
@@ -165,6 +183,9 @@ mod tests {
         assert!((app.viewport().scale - COMFORTABLE_CELL).abs() < 1e-6 && app.resource::<Look>().is_plain);
         let above = app.pixel_of((1, -1));
         app.point_at(above);
-        assert!(app.shows("3 live neighbours"), "{:?}", app.labels());
+        assert!(app.shows("3 live neighbours, so it will be born"), "{:?}", app.labels());
+        app.click("Keep back the fates");
+        app.point_at(above);
+        assert!(app.shows("3 live neighbours. What will") && !app.shows("will be born"));
     }
 }

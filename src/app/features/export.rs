@@ -4,6 +4,7 @@ use bevy_egui::egui::{ColorImage, DragValue, TextureHandle, TextureOptions};
 
 use crate::app::shell::prelude::*;
 use crate::engine::Options;
+use crate::view::export::worksheet::worksheet;
 use crate::view::export::{Export, Style};
 use crate::view::theme::Theme;
 
@@ -12,10 +13,28 @@ const LONGEST_SIDE: u32 = 16384;
 
 actions! { now;
     EXPORT File 23 "Export a picture or animation…" ["Ctrl+E"] => dialog();
+    WORKSHEET File 23 "Export a worksheet…" [] => worksheet_dialog();
 }
 
 pub fn plugin(app: &mut App) {
     app.add_actions(ACTIONS);
+}
+
+fn worksheet_dialog() -> Dialog {
+    Dialog::new(|ui, now| {
+        ui.heading("Export a worksheet");
+        ui.label("A page-sized grid with dark lines, to print from any browser.");
+        let with_start = if now.selection().is_some() { "With the selection" } else { "With the pattern" };
+        let start = if buttons(ui, &[with_start, "Blank"])? == with_start {
+            now.selected_pattern()
+        } else {
+            Pattern::default()
+        };
+        Some(
+            worksheet(&start)
+                .map_or_else(AnyCommand::from, |svg| ChooseFile::to_export_bytes("svg", svg.into()).into()),
+        )
+    })
 }
 
 /// Which cells a picture shows.
@@ -109,9 +128,7 @@ fn show(ui: &mut Ui, form: &mut ExportForm, document: &Now) -> Option<AnyCommand
 
 fn exporting(pattern: Pattern, style: Style, extension: &'static str, options: Options) -> ChooseFile {
     let checked = style.clone();
-    let mut choose = ChooseFile::to_export(extension, move |path, progress| {
-        Export::new(path, style)?.write(&pattern, options, progress).map(drop)
-    });
+    let mut choose = ChooseFile::to_export(extension, move |path| work::Picture { path, style, pattern, options });
     choose.check = Box::new(move |path| Export::new(path, checked.clone()).map(drop));
     choose
 }
@@ -239,6 +256,17 @@ mod tests {
         let mut gif =
             gif::DecodeOptions::new().read_info(std::fs::File::open(app.home.path("blinker.gif")).unwrap()).unwrap();
         assert_eq!((gif.width(), gif.read_next_frame().unwrap().unwrap().delay), (300, 25));
+    }
+
+    #[test]
+    fn a_worksheet_has_the_pattern_on_it_or_is_blank() {
+        let mut app = Harness::with(GLIDER);
+        for (button, cells) in [("With the pattern", 5), ("Blank", 0)] {
+            app.choose("File", "Export a worksheet…");
+            app.click(button);
+            app.enter_path(button);
+            assert_eq!(app.home.read(&format!("{button}.svg")).matches("<rect").count(), cells);
+        }
     }
 
     #[cfg(unix)]

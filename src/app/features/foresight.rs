@@ -5,7 +5,7 @@
 
 use bevy_egui::egui::Shape;
 
-use crate::analysis::reactions::forecast::{Flight, Forecast, forecast};
+use crate::analysis::reactions::forecast::{Flight, Forecast};
 use crate::app::shell::prelude::*;
 use crate::editor::selection::PasteMode;
 use crate::pattern::Cells;
@@ -77,7 +77,7 @@ fn look_ahead(
         *foresight = Foresight {
             basis,
             forecast: foresight.forecast.take().filter(|_| landed.is_some() && is_same_tab),
-            task: landed.map(|landed| Task::spawn(move |progress| forecast(&landed, progress))),
+            task: landed.map(|landed| work::Foresee(landed).start(|forecast| forecast)),
             overlap: (is_wanted && floating <= MOST_CELLS).then(|| Overlap::of(document)).flatten(),
         };
     }

@@ -3,8 +3,8 @@
 use bevy_egui::egui::ecolor::Hsva;
 use num_bigint::BigUint;
 
+use crate::analysis::identify::Finding;
 use crate::analysis::identify::periodic::PeriodMap;
-use crate::analysis::identify::{DEFAULT_GENERATIONS, Finding, identify};
 use crate::app::shell::prelude::*;
 
 const PAGE: &str = "identity";
@@ -94,9 +94,11 @@ fn identifying(document: &Document) -> Job {
     }
     let options = document.options();
     let revision = document.revision();
-    Job::new(JobKind::Latest("Identifying"), move |progress| {
-        let finding = identify(&pattern, DEFAULT_GENERATIONS, options, progress)?;
-        Ok(IdentifyCommand::Finish(Box::new(Identity { finding, part, generation: pattern.generation, revision })))
+    let generation = pattern.generation.clone();
+    Job::doing(JobKind::Latest("Identifying"), work::Identify(pattern, options), move |outcome| {
+        let (finding, period_map) = outcome?;
+        let finding = Finding { period_map, ..finding };
+        Ok(IdentifyCommand::Finish(Box::new(Identity { finding, part, generation, revision })))
     })
 }
 

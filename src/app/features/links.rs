@@ -8,25 +8,7 @@ actions! { now;
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<PageAddress>().add_actions(ACTIONS).add_command(copy_link).add_command(follow);
-}
-
-/// The address that links begin with.
-#[derive(Resource)]
-struct PageAddress(pub String);
-
-impl Default for PageAddress {
-    #[cfg(target_family = "wasm")]
-    fn default() -> Self {
-        Self(crate::app::platform::page::address())
-    }
-
-    /// A package knows the page that was published with it. Otherwise it is where `web/build --serve` puts one.
-    #[cfg(not(target_family = "wasm"))]
-    fn default() -> Self {
-        let published = option_env!("LIFELIKE_PAGE").filter(|address| !address.is_empty());
-        Self(std::env::var("LIFELIKE_PAGE").unwrap_or_else(|_| published.unwrap_or("http://localhost:8080/").into()))
-    }
+    app.add_actions(ACTIONS).add_command(copy_link).add_command(follow);
 }
 
 struct CopyLink;
@@ -41,22 +23,16 @@ fn copy_link(
     mut sender: Sender,
 ) -> Result<()> {
     let (document, view) = *addressed;
-    let (page, pattern) = (page.0.clone(), document.pattern().clone());
+    let (page, pattern) = (page.clone(), document.pattern().clone());
     let camera =
         link::Camera { centre: canvas.central_cell(&view.viewport), cell_size: canvas.cell_size(&view.viewport) };
     sender.send(Job::new(COPYING, move |progress| {
-        Ok(CopyText { text: link::write(&page, &pattern, camera, progress)?, news: news_of_link_to(&page) })
+        Ok(CopyText {
+            text: link::write(&page.0, &pattern, camera, progress)?,
+            news: page.news_of_link("this pattern and view"),
+        })
     }));
     Ok(())
-}
-
-fn news_of_link_to(page: &str) -> String {
-    let page = printable(page.split('#').next().unwrap_or_default());
-    if matches!(page.split(['/', ':']).nth(3), Some("localhost" | "127.0.0.1")) {
-        format!("Copied a link to paste into Lifelike. A browser opens it only on this computer, if {page} is served.")
-    } else {
-        format!("Copied a link to this pattern and view. It opens at {page}")
-    }
 }
 
 fn follow(In(FollowLink(address, origin)): In<FollowLink>, mut sender: Sender) -> Result<()> {

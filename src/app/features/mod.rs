@@ -5,6 +5,7 @@
 
 mod appearance;
 mod bookmarks;
+mod cell_cursor;
 mod census;
 mod clipboard;
 mod comments;
@@ -12,6 +13,7 @@ mod copies;
 mod explain;
 mod export;
 mod files;
+mod find;
 mod foresight;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -22,6 +24,7 @@ mod navigation;
 mod placements;
 mod population;
 mod presentation;
+mod puzzles;
 mod random_soup;
 mod recovery;
 mod rules;

@@ -3,7 +3,6 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::analysis::identify::{DEFAULT_GENERATIONS, identify};
 use crate::app::game::view::Tracking;
 use crate::app::shell::prelude::*;
 use crate::support::geometry::{checked_coordinate, coordinate_limit_error};
@@ -66,16 +65,20 @@ fn follow(
         (Follow::Toggle, Some(area)) if !view.is_following() => {
             let alone = Pattern { rule: document.pattern().rule.unbounded(), ..document.selected_pattern() };
             let (options, pattern_id) = (document.options(), document.pattern_id());
-            let start = document.start().generation.clone();
-            sender.send(Job::new(JobKind::Latest("Finding its speed"), move |progress| {
-                let finding = identify(&alone, DEFAULT_GENERATIONS, options, progress)?;
-                let (Some(dx), Some(dy), Some(period)) = (finding.dx, finding.dy, finding.period) else {
-                    let advice = "Select a spaceship or a puffer, or nothing to follow the whole pattern";
-                    return Err(Error::invalid(format!("The selection does not fly. {advice}.")));
-                };
-                let velocity = [dx, dy].map(|cells| cells as f64 / period as f64);
-                Ok(Follow::Object(area, Tracking { velocity, generation: alone.generation, start, pattern_id }))
-            }));
+            let (start, generation) = (document.start().generation.clone(), alone.generation.clone());
+            sender.send(Job::doing(
+                JobKind::Latest("Finding its speed"),
+                work::Identify(alone, options),
+                move |outcome| {
+                    let (finding, _) = outcome?;
+                    let (Some(dx), Some(dy), Some(period)) = (finding.dx, finding.dy, finding.period) else {
+                        let advice = "Select a spaceship or a puffer, or nothing to follow the whole pattern";
+                        return Err(Error::invalid(format!("The selection does not fly. {advice}.")));
+                    };
+                    let velocity = [dx, dy].map(|cells| cells as f64 / period as f64);
+                    Ok(Follow::Object(area, Tracking { velocity, generation, start, pattern_id }))
+                },
+            ));
         }
         (Follow::Toggle, _) => sender.send(ViewCommand::ToggleFollowing),
         (Follow::Object(area, tracking), _) => {

@@ -1,10 +1,9 @@
 //! "Try every placement": runs an object against the pattern in all the ways that there are, and lists the outcomes.
 
-use crate::analysis::reactions::placements::{Placed, PlacementSearch, Placements, Wanted};
+use crate::analysis::reactions::placements::{Placed, Placements, Wanted};
 use crate::app::shell::prelude::*;
 use crate::library;
 use crate::pattern::Cells;
-use crate::support::task::Task;
 
 const PAGE: &str = "placements";
 /// From the library. Any other object is tried by pasting it.
@@ -14,7 +13,6 @@ const PASTE: &str = "the paste";
 const MARGIN: i64 = 10;
 /// Only the cells within so many of that area take part, so that a large construction can be worked on bit by bit.
 const SURROUNDINGS: i64 = 250;
-const ROW_HEIGHT: f32 = 48.0;
 
 actions! { now;
     TRY Edit 33 "Try every placement" ["W"] => PlacementCommand::Start;
@@ -103,16 +101,10 @@ fn apply(
             let options = document.options();
             commands.entity(entity).insert(*trial).remove::<Gallery>();
             sender.send(PanelCommand::Open(PAGE));
-            let near = scene.cropped(area.grown(SURROUNDINGS));
-            let mut search = None;
-            let task = Task::spawn_pausing(move |progress, deadline| {
-                let search = match &mut search {
-                    Some(search) => search,
-                    None => search.insert(PlacementSearch::new(&near, &object, area, options, progress)?),
-                };
-                Ok(search.work(progress, deadline)?.map(|found| PlacementCommand::Found(found).into()))
-            });
-            sender.send(Job::of(JobKind::Latest("Trying placements"), task));
+            let work = work::TryPlacements { scene: scene.cropped(area.grown(SURROUNDINGS)), object, area, options };
+            sender.send(Job::doing(JobKind::Latest("Trying placements"), work, |found| {
+                found.map(PlacementCommand::Found)
+            }));
         }
         PlacementCommand::Found(placements) => {
             // What was floating is now put down from the gallery. After a failure it would still be in hand.
@@ -251,24 +243,11 @@ fn show(
 
 /// A picture of what is left, and its line. Says whether it was clicked.
 fn outcome_row(ui: &mut Ui, placed: &Placed, is_chosen: bool, rule: Rule, thumbnails: &mut Thumbnails) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    if !ui.is_rect_visible(rect) {
+    let Some(row) = thumbnails.gallery_row(ui, &placed.ash, rule, is_chosen, || placed.outcome.to_string()) else {
         return false;
-    }
-    let line = placed.outcome.to_string();
-    if is_chosen || response.hovered() || response.has_focus() {
-        ui.painter().rect_filled(rect, 4.0, ui.style().interact_selectable(&response, is_chosen).weak_bg_fill);
-    }
-    let (picture, words) = rect.split_left_right_at_x(rect.left() + ROW_HEIGHT);
-    let key = format!("{:?}", egui::Id::new((rule, Vec::from_iter(placed.ash.iter()))));
-    thumbnails.paint(ui, picture.shrink(2.0), &key, || Pattern::new(placed.ash.clone(), rule));
-    let font = egui::TextStyle::Body.resolve(ui.style());
-    let mut text = egui::text::LayoutJob::simple(line.clone(), font, ui.visuals().text_color(), words.width() - 8.0);
-    text.wrap.max_rows = 2;
-    let text = ui.painter().layout_job(text);
-    ui.painter().galley(words.left_center() + vec2(6.0, -text.size().y / 2.0), text, Color32::PLACEHOLDER);
-    let tip = format!("{line}.\n{} this. Click to place one.", counted(placed.count, "placement") + " can give");
-    named(response, &line, None).on_hover_text(tip).clicked()
+    };
+    let count = counted(placed.count, "placement");
+    row.on_hover_text(format!("{}.\n{count} can give this. Click to place one.", placed.outcome)).clicked()
 }
 
 /// The area that was tried, while its page is open.

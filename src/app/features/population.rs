@@ -5,12 +5,44 @@ use num_traits::ToPrimitive;
 
 use crate::app::shell::prelude::*;
 
+const PRESENTED: &str = "presented_chart";
+
 actions! { now;
+    PRESENTED_CHART View 0 "Chart in a presentation" [] is now.shows(PRESENTED), => PanelCommand::Toggle(PRESENTED);
     EXPORT_CHART File 25 "Export population as CSV…" [] => ExportChart;
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_actions(ACTIONS).add_command(export).add_section("population", 80, "Population", "chart graph csv", show);
+    app.add_actions(ACTIONS).add_command(export).add_section(
+        "population",
+        80,
+        "Population",
+        "chart graph csv",
+        section,
+    );
+    app.add_part(Zone::Presentation, 20, present);
+}
+
+fn section(InMut(ui): InMut<Ui>, world: &mut World) {
+    show_part(world, ui, chart);
+    show_part(world, ui, |InMut(ui): InMut<Ui>, mut controls: Controls| {
+        _ = controls.button(ui, &EXPORT_CHART, "Export CSV…")
+    });
+}
+
+fn present(InMut(ui): InMut<Ui>, world: &mut World) {
+    if !world.resource::<Panels>().is_open(PRESENTED) {
+        return;
+    }
+    let canvas = ui.available_rect_before_wrap().shrink(16.0);
+    let area = egui::Area::new(PRESENTED.into()).pivot(Align2::RIGHT_TOP).fixed_pos(canvas.right_top()).fade_in(false);
+    area.show(ui.ctx(), |ui| {
+        card(ui).show(ui, |ui| {
+            ui.set_width((canvas.width() / 4.0).max(160.0));
+            ui.heading(format!("Population {}", abbreviated(world.resource::<Grid>().front.pattern.population(), 12)));
+            show_part(world, ui, chart);
+        });
+    });
 }
 
 struct ExportChart;
@@ -36,7 +68,7 @@ fn even_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark>
     marks.filter(|mark| mark.value <= highest).collect()
 }
 
-fn show(InMut(ui): InMut<Ui>, document: Shown<&Document>, grid: Res<Grid>, look: Res<Look>, mut controls: Controls) {
+fn chart(InMut(ui): InMut<Ui>, document: Shown<&Document>, grid: Res<Grid>, look: Res<Look>) {
     const MOST_POINTS: usize = 400;
     let samples = &document.chart.samples;
     let colours = look.colours;
@@ -53,7 +85,7 @@ fn show(InMut(ui): InMut<Ui>, document: Shown<&Document>, grid: Res<Grid>, look:
         }
     };
     let plot = Plot::new("population")
-        .height(120.0)
+        .height(0.42 * ui.available_width())
         .include_y(0.0)
         .include_y(1.0)
         .include_x(points.first().map_or(0.0, |first| first[0]) + 10.0);
@@ -77,7 +109,6 @@ fn show(InMut(ui): InMut<Ui>, document: Shown<&Document>, grid: Res<Grid>, look:
                 plot.vline(VLine::new("Now", now).color(colour(colours.accent)));
             }
         });
-    controls.button(ui, &EXPORT_CHART, "Export CSV…");
 }
 
 #[cfg(test)]

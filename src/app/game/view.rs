@@ -19,7 +19,6 @@ use crate::view::viewport::{Follower, Point, SCALES, Viewport};
 const EASING: f64 = 16.0;
 const FITTED_SHARE: f64 = 0.88;
 /// In the window's logical pixels.
-const LARGEST_FITTED_CELL: f64 = 24.0;
 const EMPTY_BOARD_CELL: f64 = 16.0;
 const FIRST_SIZE: [f64; 2] = [1280.0, 720.0];
 
@@ -34,11 +33,21 @@ pub struct Canvas {
     pub window_size: [f64; 2],
     /// Physical pixels for one of the window's logical ones.
     pub window_scale: f64,
+    /// In logical pixels. Fitting a small pattern makes its cells no larger.
+    pub largest_fitted_cell: f64,
+    /// Whether the view jumps where it would glide.
+    pub jumps: bool,
 }
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { corners: [[0.0; 2], FIRST_SIZE], window_size: FIRST_SIZE, window_scale: 1.0 }
+        Self {
+            corners: [[0.0; 2], FIRST_SIZE],
+            window_size: FIRST_SIZE,
+            window_scale: 1.0,
+            largest_fitted_cell: 24.0,
+            jumps: false,
+        }
     }
 }
 
@@ -263,9 +272,9 @@ impl View {
         self.zoom_left != 0.0 || self.glide_left != [0.0; 2] || self.is_catching_up
     }
 
-    fn ease(&mut self, seconds: f64) {
+    fn ease(&mut self, seconds: f64, jumps: bool) {
         // After an idle spell the first frame is long, and would swallow the whole movement.
-        let share = 1.0 - (-EASING * seconds.min(0.04)).exp();
+        let share = if jumps { 1.0 } else { 1.0 - (-EASING * seconds.min(0.04)).exp() };
         let part = |left: f64, negligible: f64| if left.abs() < negligible { left } else { left * share };
         if self.zoom_left != 0.0 {
             let zoom = part(self.zoom_left, 0.004);
@@ -280,7 +289,7 @@ impl View {
     fn keep_framed(&mut self, canvas: &Canvas) {
         let Some(Framing { area, cell_size }) = self.framing else { return };
         let room = canvas.size().map(|side| side * FITTED_SHARE);
-        let fitting = self.viewport.scale_to_fit(area, room).min(LARGEST_FITTED_CELL * canvas.window_scale);
+        let fitting = self.viewport.scale_to_fit(area, room).min(canvas.largest_fitted_cell * canvas.window_scale);
         self.viewport.scale = match cell_size {
             Some(size) => (size * canvas.window_scale).clamp(SCALES.0, SCALES.1),
             // Whole pixels make all cells alike.
@@ -317,7 +326,7 @@ fn move_view(
     view.turn_to_pattern(document.pattern_id());
     view.viewport.size = canvas.window_size;
     view.viewport.adapt_to(&grid.front.pattern.rule);
-    view.ease(time.delta_secs_f64());
+    view.ease(time.delta_secs_f64(), canvas.jumps);
     view.keep_framed(&canvas);
     view.follow(&grid, &canvas, time.delta_secs_f64());
 }

@@ -25,6 +25,36 @@ use bevy_egui::EguiPlugin;
 pub(crate) use desktop::{show_failure, with_window};
 pub use system::{Family, System};
 
+/// What the user has told the system that they prefer.
+#[derive(Resource, Clone, Copy, Default, PartialEq)]
+pub struct Wishes {
+    pub less_motion: bool,
+    pub light_scheme: bool,
+}
+
+impl Wishes {
+    #[cfg(target_family = "wasm")]
+    pub fn of_user() -> Self {
+        Self {
+            less_motion: page::matches("(prefers-reduced-motion)"),
+            light_scheme: page::matches("(prefers-color-scheme: light)"),
+        }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn of_user() -> Self {
+        use mundy::{ColorScheme, Interest, Preferences, ReducedMotion};
+        /// A desktop whose settings service has to be started first does not hold the window up.
+        const PATIENCE: std::time::Duration = std::time::Duration::from_millis(200);
+        let said =
+            Preferences::once_blocking(Interest::ColorScheme | Interest::ReducedMotion, PATIENCE).unwrap_or_default();
+        Self {
+            less_motion: said.reduced_motion == ReducedMotion::Reduce,
+            light_scheme: said.color_scheme == ColorScheme::Light,
+        }
+    }
+}
+
 /// An app with a window, which panics if there can be none.
 pub fn build(system: System) -> App {
     let mut resize_constraints = WindowResizeConstraints { min_width: 380.0, min_height: 400.0, ..default() };
@@ -60,6 +90,6 @@ pub fn build(system: System) -> App {
     let plugins = plugins.disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
     let mut app = App::new();
     app.insert_resource(system);
-    app.add_plugins((plugins, EguiPlugin::default()));
+    app.add_plugins((plugins, EguiPlugin::default())).insert_resource(Wishes::of_user());
     app
 }

@@ -25,6 +25,12 @@ extern "C" {
     #[wasm_bindgen(js_name = isMac)]
     pub fn is_mac() -> bool;
 
+    /// Whether a media query holds.
+    pub fn matches(query: &str) -> bool;
+    /// A trackpad's pinch since this was last asked: its factor, and its place in logical pixels.
+    #[wasm_bindgen(js_name = takePinch)]
+    pub fn take_pinch() -> Option<Vec<f64>>;
+
     #[wasm_bindgen(js_name = pickFiles)]
     pub fn pick_files();
     /// The names of those that were picked, dropped or pasted.
@@ -50,9 +56,16 @@ extern "C" {
 
     /// Tells a screen reader what is on the board.
     pub fn describe(text: &str);
-    /// Has a screen reader say something.
-    pub fn announce(text: &str);
     /// Whether there is unsaved work, and whether its recovery files have all of it.
     #[wasm_bindgen(js_name = noteWork)]
     pub fn note_work(is_unsaved: bool, is_written: bool);
+}
+
+#[wasm_bindgen(raw_module = "./mirror.js")]
+extern "C" {
+    /// Builds the tree of controls, which is JSON, out of elements.
+    pub fn mirror(tree: &str);
+    /// What has been done to those elements.
+    #[wasm_bindgen(js_name = takeRequests)]
+    pub fn take_requests() -> Vec<String>;
 }

@@ -131,8 +131,12 @@ impl<'w> Now<'w> {
         self.world.get(self.entity).expect("all documents have it")
     }
 
+    pub fn find<C: Component>(&self) -> Option<&'w C> {
+        self.world.get(self.entity)
+    }
+
     pub fn has<C: Component>(&self) -> bool {
-        self.world.get::<C>(self.entity).is_some()
+        self.find::<C>().is_some()
     }
 
     pub fn shows(&self, panel: &str) -> bool {

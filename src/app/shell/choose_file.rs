@@ -53,24 +53,21 @@ impl ChooseFile {
         Self { then: Box::new(|files| Open(files).into()), ..Self::new("Open a pattern", FileUse::Open, Open::file) }
     }
 
-    /// A file with this extension, which `write` then writes in the background.
-    pub fn to_export(
+    /// A file with this extension, which some work then writes in the background.
+    pub fn to_export<W: Work + Sync>(
         extension: &'static str,
-        write: impl FnOnce(&Path, &Progress) -> Result<()> + Send + Sync + 'static,
+        work: impl FnOnce(PathBuf) -> W + Send + Sync + 'static,
     ) -> Self {
         let mut choose = Self::new("Export", FileUse::Write, |path| {
-            Job::new(JobKind::Write("Exporting"), move |progress| {
-                write(&path, progress).map(|()| Notice::Info(format!("Saved {}", printable_path(&path))))
-            })
+            let news = Notice::Info(format!("Saved {}", printable_path(&path)));
+            Job::doing(JobKind::Write("Exporting"), work(path), |outcome| outcome.map(|_| news))
         });
         choose.request.types = vec![(extension.to_uppercase(), vec![extension])];
         Self { extension: Some(extension), ..choose }
     }
 
     pub fn to_export_bytes(extension: &'static str, contents: Vec<u8>) -> Self {
-        Self::to_export(extension, move |path, _| {
-            disk::write_atomically(path, |file| file.write_all(&contents).map_err(Error::io))
-        })
+        Self::to_export(extension, |path| work::WriteBytes(path, contents))
     }
 
     fn writes(&self) -> bool {

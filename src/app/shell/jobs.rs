@@ -65,13 +65,21 @@ pub struct Job {
 }
 
 impl Job {
-    /// Starts the work, whose result is a command.
+    /// Starts some brief work, whose result is a command. A page stands still for it.
     pub fn new<C: Into<AnyCommand>>(kind: JobKind, work: impl FnOnce(&Progress) -> Result<C> + Send + 'static) -> Self {
         Self::of(kind, Task::spawn(|progress| work(progress).map(Into::into)))
     }
 
-    /// For a task that is started by other means, such as one that can pause.
-    pub fn of(kind: JobKind, task: Task<AnyCommand>) -> Self {
+    /// Starts slow work, which a page gives to a web worker. `then` makes a command of its result.
+    pub fn doing<W: Work, C: Into<AnyCommand>>(
+        kind: JobKind,
+        work: W,
+        then: impl FnOnce(Result<W::Output>) -> Result<C> + Send + 'static,
+    ) -> Self {
+        Self::of(kind, work.start(|outcome| then(outcome).map(Into::into)))
+    }
+
+    fn of(kind: JobKind, task: Task<AnyCommand>) -> Self {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let number = STARTED.fetch_add(1, Ordering::Relaxed);
         Self { kind, followers: Vec::new(), number, started: Instant::now(), task }

@@ -71,7 +71,7 @@ fn open_tabs(world: &mut World) {
         if arrivals.is_empty() {
             arrivals.push(Arrival::open(Pattern::default(), Origin::Work));
         }
-        let first_runs = arrivals[0].soup.is_some() || arrivals[0].runs;
+        let first_runs = (arrivals[0].soup.is_some() && !world.resource::<Wishes>().less_motion) || arrivals[0].runs;
         arrivals.into_iter().for_each(|arrival| carry_out(world, None, arrival.into()));
         let first = world.resource::<Tabs>().open.first().copied();
         carry_out(world, first, TabCommand::Show.into());

@@ -31,6 +31,41 @@ pub struct FollowLink(pub String, pub Origin);
 
 impl Command for FollowLink {}
 
+/// The address that links begin with.
+#[derive(Resource, Clone)]
+pub struct PageAddress(pub String);
+
+impl Default for PageAddress {
+    #[cfg(target_family = "wasm")]
+    fn default() -> Self {
+        Self(crate::app::platform::page::address())
+    }
+
+    /// A package knows the page that was published with it. Otherwise it is where `web/build --serve` puts one.
+    #[cfg(not(target_family = "wasm"))]
+    fn default() -> Self {
+        let published = option_env!("LIFELIKE_PAGE").filter(|address| !address.is_empty());
+        Self(std::env::var("LIFELIKE_PAGE").unwrap_or_else(|_| published.unwrap_or("http://localhost:8080/").into()))
+    }
+}
+
+impl PageAddress {
+    pub fn without_fragment(&self) -> &str {
+        self.0.split('#').next().unwrap_or_default()
+    }
+
+    pub fn news_of_link(&self, subject: &str) -> String {
+        let page = printable(self.without_fragment());
+        if matches!(page.split(['/', ':']).nth(3), Some("localhost" | "127.0.0.1")) {
+            format!(
+                "Copied a link to paste into Lifelike. A browser opens it only on this computer, if {page} is served."
+            )
+        } else {
+            format!("Copied a link to {subject}. It opens at {page}")
+        }
+    }
+}
+
 /// Starts a random soup.
 pub struct NewSoup {
     pub recipe: Soup,

@@ -28,12 +28,15 @@ pub(crate) use super::messages::*;
 pub use super::overlay::dialogs::{Dialog, Dialogs, Question, buttons, main_field};
 #[cfg(feature = "lua")]
 pub use super::overlay::keys_window::key_row;
-pub use super::overlay::layout::{Cards, Zone, show_part};
+pub use super::overlay::layout::{Zone, show_part};
+pub use super::overlay::lesson::{Lesson, card_buttons};
 pub use super::overlay::painter::CellPainter;
 pub use super::overlay::panels::{PanelCommand, Panels};
 pub use super::overlay::style::{colour, ink_on, translucent};
 pub use super::overlay::thumbnails::Thumbnails;
-pub use super::overlay::toasts::{Announcement, Offer, Toasts};
+#[cfg(feature = "lua")]
+pub use super::overlay::toasts::Toasts;
+pub use super::overlay::toasts::{Announcement, Offer};
 pub use super::overlay::widgets::*;
 pub use super::register::Register;
 pub use super::settings::{Folders, Setting, Settings, Switch};
@@ -43,9 +46,9 @@ pub(crate) use crate::app::game::document::{Active, Closed, Document, EngineOpti
 pub use crate::app::game::grid::Grid;
 pub use crate::app::game::render_sync::Look;
 pub use crate::app::game::view::{Canvas, Framing, View};
-pub use crate::app::platform::System;
 pub use crate::app::platform::clipboard::Clipboard;
 pub use crate::app::platform::file_dialog::FileUse;
+pub use crate::app::platform::{System, Wishes};
 pub(crate) use crate::editor::{Edit, Notice, Opening, Origin};
 pub(crate) use crate::start::Soup;
 pub(crate) use crate::support::error::{Error, Result};
@@ -54,4 +57,5 @@ pub(crate) use crate::support::progress::Progress;
 pub(crate) use crate::support::text::{
     abbreviated, counted, excerpt, grouped, printable, printable_name, printable_path,
 };
+pub(crate) use crate::work::{self, Work};
 pub use crate::{Pattern, Rule};

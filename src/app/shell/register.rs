@@ -91,7 +91,6 @@ pub trait Register {
     fn add_way_out(&mut self, place: u8, way_out: WayOut) -> &mut Self;
 
     /// Sees each command before it is carried out, and gives it back, or another, or none.
-    #[cfg_attr(not(feature = "lua"), expect(dead_code, reason = "only scripts have a guard"))]
     fn add_guard(&mut self, guard: Guard) -> &mut Self;
 }
 

@@ -32,7 +32,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(FileDialog(Some(ask_the_system))).add_systems(Startup, spawn_camera);
     app.add_systems(Update, (obey_window.in_set(AppSet::Input), dress_window.in_set(AppSet::Housekeeping)));
     app.add_systems(Update, drop_unchanged_modifiers.before(AppSet::Input));
-    app.add_systems(Last, (wake_for_the_shell, sleep_when_idle).chain());
+    app.add_systems(Last, (wake_for_the_shell, sleep_when_idle).chain()).add_plugins(super::accessibility::plugin);
 }
 
 fn spawn_camera(mut commands: Commands) {

@@ -5,7 +5,9 @@ use crate::editor::file::{Hazard, PendingSave, Saved};
 use crate::format::Target;
 
 fn write(snapshot: PendingSave, path: &Path) -> Saved {
-    snapshot.save(&Target::new(path, None).unwrap(), &Progress::default()).unwrap()
+    let target = Target::new(path, None).unwrap();
+    let warnings = target.save(&snapshot.pattern, &Progress::default()).unwrap();
+    snapshot.saved_to(&target, warnings)
 }
 
 fn save(editor: &mut Editor, path: &Path) {
@@ -20,7 +22,7 @@ fn unsaved_changes_follow_edits_saves_and_undo() {
     assert!(!editor.needs_saving());
     editor.after([dot((9, 9))]);
     let plaintext = Target::new(&folder.path().join("a.cells"), None).unwrap();
-    assert!(editor.pending_save().save(&plaintext, &Progress::default()).is_err() && !plaintext.path.exists());
+    assert!(plaintext.save(editor.pattern(), &Progress::default()).is_err() && !plaintext.path.exists());
     editor.after([Edit::SetRule(Rule::default())]);
     save(&mut editor, &folder.path().join("loses-the-generation.cells"));
     assert!(editor.needs_saving());

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 /// The widest instructions to use. A CPU that lacks them uses the widest that it has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 pub(crate) enum SimdLevel {
     #[default]

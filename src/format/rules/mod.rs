@@ -30,7 +30,7 @@ pub(crate) fn use_rule_folders(folders: Vec<PathBuf>) {
 }
 
 /// A place to find a rule by its name, besides those that are always searched.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(any(not(feature = "gui"), target_family = "wasm"), allow(dead_code))]
 pub(crate) enum RuleSource {
     /// The rule of the pattern in hand. It comes before any file.
@@ -73,6 +73,12 @@ impl RuleSource {
 /// Lets a rule that the user has opened by itself serve the patterns that name it, for the rest of the process.
 pub(crate) fn remember_rule(rule: Rule, file: Option<&Path>) {
     RuleSource::opened(rule, file).add_to(&mut OPENED.write().unwrap_or_else(PoisonError::into_inner));
+}
+
+/// What `remember_rule` has been given, for a reader that has a memory of its own.
+#[cfg(feature = "gui")]
+pub(crate) fn remembered_rules() -> Vec<RuleSource> {
+    OPENED.read().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
 /// Reads what a user has typed: a notation, a name, or the path of a rule file, each perhaps with a grid.

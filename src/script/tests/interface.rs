@@ -201,6 +201,16 @@ fn the_hash_is_gollys() {
 }
 
 #[test]
+fn problems_are_solved() {
+    let script = "local ship = g.solve{size = {4, 4}, period = 4, moves = {1, 1}, goal = 'fewest'}.results[1]
+        g.putcells(g.solve{parent = ship.cells, generations = 2}.results[1].cells) g.run(2)
+        print(ship.name, g.apgcode(), g.solve{template = 'OOO'}.outcome, (pcall(g.solve, {sise = {4, 4}})))";
+    assert_eq!(printed(script), "glider xq4_153 none false");
+    let script = "print(g.solve{template = '!Rule: B3/S0\\nO'}.outcome, g.solve{template = 'O\\n\\n.', generations = 1}.outcome)";
+    assert_eq!(printed(script), "found found");
+}
+
+#[test]
 fn patterns_are_identified_counted_and_searched() {
     let script = "local glider = g.object('glider') g.putcells(glider) g.putcells(glider, 20, 0, -1, 0, 0, 1)
         local found = g.identify(glider) print(found.kind, found.period, g.apgcode(glider))

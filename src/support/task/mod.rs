@@ -13,7 +13,7 @@ cfg_select! {
     }
 }
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::task::Poll;
 use std::time::Duration;
@@ -28,48 +28,42 @@ pub(crate) type Deadline = Option<Instant>;
 
 type Work<S> = Box<dyn FnMut(&mut S, Deadline) -> Poll<()> + Send>;
 
+/// Gives the outcome, if there is one within so long.
+type Outcome<T> = Box<dyn FnMut(&Progress, Duration) -> Option<Result<T>> + Send>;
+
 /// Dropping a task cancels it.
 pub(crate) struct Task<T> {
-    /// The lock only makes the task `Sync`, as a Bevy component has to be.
-    outcome: Mutex<Receiver<Result<T>>>,
+    /// The lock makes the task `Sync`, as a Bevy component has to be.
+    outcome: Mutex<Outcome<T>>,
     pub progress: Arc<Progress>,
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// For work that cannot pause. A page stands still while it runs.
+    /// A page stands still while this runs. For anything slow, see `work`.
     pub fn spawn(work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
-        let mut work = Some(work);
-        Self::spawn_pausing(move |progress, _| {
-            let work = work.take().expect("work that is ready is not called again");
-            work(progress).map(Poll::Ready)
-        })
-    }
-
-    /// `work` is called until it is ready or has failed.
-    pub fn spawn_pausing(mut work: impl FnMut(&Progress, Deadline) -> Result<Poll<T>> + Send + 'static) -> Self {
-        let (sender, outcome) = channel();
-        let progress = Arc::<Progress>::default();
-        let shared = progress.clone();
-        WorkQueue::<()>::new().add(move |(), deadline| {
-            let outcome = match work(&shared, deadline) {
-                Ok(Poll::Pending) => return Poll::Pending,
-                Ok(Poll::Ready(value)) => Ok(value),
-                Err(error) => Err(error),
-            };
+        let (sender, receiver) = channel();
+        let task = Self::asking(move |_, patience| match receive(&receiver, patience) {
+            Ok(outcome) => Some(outcome),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Error::io("the work ended without a result"))),
+        });
+        let (mut work, progress) = (Some(work), task.progress.clone());
+        WorkQueue::<()>::new().add(move |(), _| {
             // Nobody listens if the task has been dropped.
-            let _ = sender.send(outcome);
+            let _ = work.take().map(|work| sender.send(work(&progress)));
             Poll::Ready(())
         });
-        Self { outcome: outcome.into(), progress }
+        task
+    }
+
+    /// For work that goes on elsewhere. `outcome` is asked how it stands.
+    pub fn asking(outcome: impl FnMut(&Progress, Duration) -> Option<Result<T>> + Send + 'static) -> Self {
+        Self { outcome: Mutex::new(Box::new(outcome)), progress: Arc::default() }
     }
 
     /// The outcome, if the work ends within `patience`. Ask no more after that.
     pub fn finished(&self, patience: Duration) -> Option<Result<T>> {
-        match receive(&*self.outcome.lock().ok()?, patience) {
-            Ok(outcome) => Some(outcome),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Err(Error::io("the work ended without a result"))),
-        }
+        (self.outcome.lock().ok()?)(&self.progress, patience)
     }
 }
 

@@ -3,6 +3,8 @@
 pub(super) mod encoder;
 mod labels;
 mod style;
+#[cfg(feature = "gui")]
+pub(crate) mod worksheet;
 
 use std::path::{Path, PathBuf};
 

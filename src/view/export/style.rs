@@ -33,7 +33,7 @@ pub(super) fn with_margin(area: Rect) -> Rect {
 }
 
 /// What to draw and how. Whatever is `None` is chosen to suit the pattern.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Style {
     pub area: Option<Rect>,
     pub size: Option<(u32, u32)>,

@@ -30,7 +30,7 @@ pub enum Theme {
 }
 
 /// What a theme chooses. Users may choose their own.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Colours {
     pub background: Rgb,
     pub alive: Rgb,

@@ -6,11 +6,12 @@
 mod round;
 pub(in crate::analysis) mod running;
 pub(in crate::analysis) mod settle;
+#[cfg(any(target_family = "wasm", test))]
+pub(crate) mod stretch;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard};
-use std::task::Poll;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -25,7 +26,6 @@ use crate::engine::Options;
 use crate::rule::Rule;
 use crate::support::error::{Error, Result};
 use crate::support::progress::Progress;
-use crate::support::task::Deadline;
 use settle::Settler;
 
 const USUAL_ROUND: Duration = Duration::from_secs(1);
@@ -67,15 +67,6 @@ impl Soups {
         search.run(&options, &Progress::default())?;
         Ok(search.census())
     }
-}
-
-/// What a search keeps from round to round.
-pub(crate) struct Rounds {
-    /// One for each thread.
-    settlers: Vec<Settler>,
-    began: Instant,
-    saved: Instant,
-    length: Duration,
 }
 
 impl Search {
@@ -174,41 +165,34 @@ impl Search {
         census
     }
 
-    fn save(&self) -> Result<()> {
+    pub fn save(&self) -> Result<()> {
         self.file.as_ref().map_or(Ok(()), |file| self.census().save(file))
     }
 
     /// Returns when all soups are counted, or soon after being cancelled.
     pub fn run(&self, options: &Options, progress: &Progress) -> Result<()> {
-        let mut rounds = self.begin(options)?;
-        while self.go_on(&mut rounds, None, progress)?.is_pending() {}
-        Ok(())
-    }
-
-    pub fn begin(&self, options: &Options) -> Result<Rounds> {
         let threads = options.thread_count();
         let options = Options { threads: Some(1), memory: Some(options.memory_cap() / threads), ..*options };
-        let settlers = (0..threads).map(|_| Settler::new(self.rule, options)).collect::<Result<_>>()?;
+        let mut settlers = (0..threads).map(|_| Settler::new(self.rule, options)).collect::<Result<Vec<_>>>()?;
         self.save()?;
-        Ok(Rounds { settlers, began: Instant::now(), saved: Instant::now(), length: USUAL_ROUND })
+        let (began, mut saved, mut length) = (Instant::now(), Instant::now(), USUAL_ROUND);
+        while !self.has_ended.load(Ordering::Relaxed) && !progress.is_cancelled() {
+            let deadline = Instant::now() + length;
+            let outcome = self.round(&mut settlers, deadline, progress);
+            // Threads wait for the last soup of a round, so where soups are slow the rounds are long.
+            length = (10 * deadline.elapsed()).clamp(USUAL_ROUND, LONGEST_WAIT);
+            if outcome.is_err() || is_time_to_save(began, saved) {
+                self.save()?;
+                saved = Instant::now();
+            }
+            outcome?;
+        }
+        self.save()
     }
+}
 
-    /// Runs one round, or is ready if the search has ended or been cancelled.
-    pub fn go_on(&self, rounds: &mut Rounds, deadline: Deadline, progress: &Progress) -> Result<Poll<()>> {
-        if self.has_ended.load(Ordering::Relaxed) || progress.is_cancelled() {
-            return self.save().map(Poll::Ready);
-        }
-        let deadline = deadline.unwrap_or(Instant::now() + rounds.length);
-        let outcome = self.round(&mut rounds.settlers, deadline, progress);
-        // Threads wait for the last soup of a round, so where soups are slow the rounds are long.
-        rounds.length = (10 * deadline.elapsed()).clamp(USUAL_ROUND, LONGEST_WAIT);
-        let saving_interval = (rounds.began.elapsed() / 20).min(LONGEST_WAIT);
-        if outcome.is_err() || rounds.saved.elapsed() >= saving_interval {
-            self.save()?;
-            rounds.saved = Instant::now();
-        }
-        outcome.map(|()| Poll::Pending)
-    }
+pub(crate) fn is_time_to_save(began: Instant, saved: Instant) -> bool {
+    saved.elapsed() >= (began.elapsed() / 20).min(LONGEST_WAIT)
 }
 
 /// Reads past the patterns that a result has counted, and sees that they are the same.

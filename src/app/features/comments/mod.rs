@@ -70,7 +70,9 @@ fn read_script(shown: Single<(Entity, &mut Document, &mut View, &mut Playback), 
     if !has_own_view && let Some(centre) = script.view.centre {
         view.frame(Framing::on_cell(centre.cell, script.view.zoom.unwrap_or(8.0)));
     }
-    view.set_following(script.view.autofit);
+    if script.view.autofit {
+        view.set_following(true);
+    }
     let now = &document.pattern().generation;
     let opening_generation = now + script.head_start(now);
     if opening_generation > *now {

@@ -2,7 +2,7 @@
 
 use crate::app::shell::prelude::*;
 use crate::editor::file::FileLink;
-use crate::format::{self, Opened, ReadOptions, Target};
+use crate::format::{self, Opened, Target};
 use crate::support::disk::FileStamp;
 use crate::support::error::Remedy;
 
@@ -50,22 +50,22 @@ pub struct OpenEntry {
 impl Command for OpenEntry {}
 
 pub fn open_entry(In(file): In<OpenEntry>, mut sender: Sender) -> Result<()> {
-    sender.send(Job::new(JobKind::Open, move |progress| match read(file.clone(), progress) {
+    let stamp = FileStamp::of(&file.path);
+    let source = work::Source::File { path: file.path.clone(), entry: file.entry.clone(), no_script: file.no_script };
+    sender.send(Job::doing(JobKind::Open, work::Read::new(source), move |outcome| match outcome {
         Err(error) if error.remedy() == Some(Remedy::SkipScript) && !file.no_script => {
             let cause = with_quotation_marks(&error.to_string());
             let text = format!("{cause}\nWithout its script, the pattern may not run as its author meant.");
             let answer = ("Open the cells", OpenEntry { no_script: true, ..file }.into());
             Ok(Dialog::choice("Open only the cells?", text, vec![answer]).into())
         }
-        other => other,
+        outcome => outcome.map(|opened| take_up(file, stamp, opened)),
     }));
     Ok(())
 }
 
-fn read(file: OpenEntry, progress: &Progress) -> Result<AnyCommand> {
-    let stamp = FileStamp::of(&file.path);
-    let options = ReadOptions { entry: file.entry.as_deref(), no_script: file.no_script, ..default() };
-    Ok(match format::open(&file.path, options, progress)? {
+fn take_up(file: OpenEntry, stamp: Option<FileStamp>, opened: Opened) -> AnyCommand {
+    match opened {
         Opened::Choice(entries) => which_entry(file, entries).into(),
         Opened::Rule(rule) => {
             #[cfg(target_family = "wasm")]
@@ -77,11 +77,8 @@ fn read(file: OpenEntry, progress: &Progress) -> Result<AnyCommand> {
                 TakeUpRule(rule).into()
             }
         }
-        Opened::Pattern(loaded) => {
-            loaded.pattern.pastes()?;
-            Arrival::of_file(file.path, stamp, *loaded).into()
-        }
-    })
+        Opened::Pattern(loaded) => Arrival::of_file(file.path, stamp, *loaded).into(),
+    }
 }
 
 fn which_entry(zip: OpenEntry, entries: Vec<String>) -> Dialog {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::app::shell::prelude::*;
 use crate::editor::file::{Hazard, Saved};
 use crate::format::{Format, Target};
-use crate::support::disk::{check_destination, keep_copy};
+use crate::support::disk::check_destination;
 
 const SAVING: JobKind = JobKind::Write("Saving");
 
@@ -68,10 +68,10 @@ pub fn apply(
         },
         SaveCommand::Overwrite { target, keeps_copy } => {
             let pending = document.pending_save();
-            sender.send(Job::new(SAVING, move |progress| {
-                let copy = if keeps_copy { Some(keep_copy(&target.path)?) } else { None };
-                let saved = Box::new(pending.save(&target, progress)?);
-                Ok(SaveCommand::Finished { saved, copy })
+            let work = work::Save { pattern: pending.pattern.clone(), target: target.clone(), keeps_copy };
+            sender.send(Job::doing(SAVING, work, move |outcome| {
+                let (warnings, copy) = outcome?;
+                Ok(SaveCommand::Finished { saved: Box::new(pending.saved_to(&target, warnings)), copy })
             }));
         }
         SaveCommand::Finished { saved, copy } => {

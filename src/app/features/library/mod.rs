@@ -5,11 +5,12 @@ mod folders;
 use bevy_egui::egui::StrokeKind;
 
 use crate::app::shell::prelude::*;
-use crate::library::{self, Category, LibraryEntry};
+use crate::library::{self, Behaviour, Category, LibraryEntry};
 
 const PAGE: &str = "patterns";
 /// The user's own, to browse.
 const FOLDERS: Setting<Vec<PathBuf>> = Setting::new("folders", Vec::new);
+const PRESENTED: &str = "presented_patterns";
 const SEARCH: &str = "Search the patterns";
 const LEAST_CARD_WIDTH: f32 = 90.0;
 const CAPTION_HEIGHT: f32 = 30.0;
@@ -17,10 +18,13 @@ const CAPTION_HEIGHT: f32 = 30.0;
 actions! { now;
     LIBRARY  File 15 "Search the patterns" ["Ctrl+L"] => PanelCommand::Focus(PAGE);
     PATTERNS View 41 "Patterns"            ["P"] is now.shows(PAGE), => PanelCommand::Toggle(PAGE);
+    PRESENTED_PATTERNS View 0 "Patterns in a presentation" [] is now.shows(PRESENTED), => PanelCommand::Toggle(PRESENTED);
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<PatternQuery>().add_setting(FOLDERS).add_actions(ACTIONS).add_command(change_folders);
+    app.init_resource::<Described>().add_command(open).add_part(Zone::Cards, 60, description);
+    app.add_part(Zone::Presentation, 30, present);
     app.add_main_page(PAGE, "Patterns", show).add_part(
         Zone::Starters,
         30,
@@ -153,7 +157,7 @@ fn shelves(InMut(ui): InMut<Ui>, query: Res<PatternQuery>, mut thumbnails: Thumb
         && query.opens_first
         && !query.words.trim().is_empty()
     {
-        sender.send(arrival(best));
+        sender.send(OpenEntry(best));
     }
     let width = ui.available_width() - 14.0;
     let columns = ((width + 6.0) / (LEAST_CARD_WIDTH + 6.0)).floor().max(1.0);
@@ -174,14 +178,52 @@ fn shelves(InMut(ui): InMut<Ui>, query: Res<PatternQuery>, mut thumbnails: Thumb
     });
 }
 
-/// A gun is framed with the room that its stream will take.
-fn arrival(entry: &LibraryEntry) -> Arrival {
+struct OpenEntry(&'static LibraryEntry);
+
+impl Command for OpenEntry {}
+
+/// The entry that was last opened, until its description is dismissed.
+#[derive(Resource, Default)]
+struct Described(Option<&'static LibraryEntry>);
+
+/// A gun is framed with the room that its stream will take, and a spaceship is followed.
+fn open(In(OpenEntry(entry)): In<OpenEntry>, mut described: ResMut<Described>, mut sender: Sender) -> Result<()> {
     let pattern = entry.pattern();
     let area = entry.portrait().bounds().into_iter().chain(pattern.extent()).reduce(Rect::union);
-    Arrival { framing: Some(Framing::fitting(area)), ..Arrival::open(pattern, Origin::Work) }
+    let framing = Some(Framing::fitting(area.map(|area| area.grown(2))));
+    let follows = matches!(entry.behaviour, Behaviour::Spaceship { .. });
+    sender.send(Arrival { framing, follows, ..Arrival::open(pattern, Origin::Work) });
+    sender.send(PanelCommand::Close(PRESENTED));
+    described.0 = Some(entry);
+    Ok(())
 }
 
-fn tile(ui: &mut Ui, entry: &LibraryEntry, width: f32, thumbnails: &mut Thumbnails, sender: &mut Sender) {
+/// It goes with the first edit.
+fn description(InMut(ui): InMut<Ui>, document: Shown<&Document>, mut described: ResMut<Described>) {
+    let is_on_show = |entry: &&LibraryEntry| document.pattern().name() == entry.name && document.is_untouched_scratch();
+    let Some(entry) = described.0.filter(is_on_show) else { return };
+    full_card(ui, |ui| {
+        let title = |ui: &mut Ui| ui.strong(&entry.name);
+        if egui::Sides::new().show(ui, title, |ui| small_icon(ui, icons::X, "Hide the description")).1 {
+            described.0 = None;
+        }
+        spoken(ui.label(&entry.description));
+    });
+}
+
+fn present(InMut(ui): InMut<Ui>, world: &mut World) {
+    if !world.resource::<Panels>().is_open(PRESENTED) {
+        return;
+    }
+    let canvas = ui.available_rect_before_wrap().shrink(24.0);
+    let size = vec2((canvas.width() / 2.0).max(240.0), canvas.height() * 0.7);
+    let area = egui::Area::new(PRESENTED.into()).pivot(Align2::CENTER_BOTTOM).fixed_pos(canvas.center_bottom());
+    area.order(egui::Order::Foreground).fade_in(false).show(ui.ctx(), |ui| {
+        card(ui).show(ui, |ui| fixed(ui, size, Layout::top_down(Align::Min), |ui| show(InMut(ui), world)));
+    });
+}
+
+fn tile(ui: &mut Ui, entry: &'static LibraryEntry, width: f32, thumbnails: &mut Thumbnails, sender: &mut Sender) {
     let picture_height = (0.8 * width).round();
     let (rect, response) = ui.allocate_exact_size(vec2(width, picture_height + CAPTION_HEIGHT), Sense::click());
     let response = named(response, &format!("Open {}", entry.name), None);
@@ -222,7 +264,7 @@ fn tile(ui: &mut Ui, entry: &LibraryEntry, width: f32, thumbnails: &mut Thumbnai
     if stamp.on_hover_text("Add it to the present pattern, wherever you click").clicked() {
         sender.send(ToolCommand::Paste(Box::new(entry.pattern())));
     } else if response.on_hover_ui(|ui| describe(ui, entry)).clicked() {
-        sender.send(arrival(entry));
+        sender.send(OpenEntry(entry));
     }
 }
 
@@ -240,6 +282,21 @@ fn describe(ui: &mut Ui, entry: &LibraryEntry) {
 #[cfg(test)]
 mod tests {
     use crate::app::harness::*;
+
+    #[test]
+    fn a_spaceship_comes_with_its_description_and_is_followed() {
+        let mut app = Harness::with(BLINKER);
+        app.click("Patterns");
+        app.click("Open Glider");
+        let description = &crate::library::find("glider").unwrap().description;
+        app.send(super::Edit::GoTo(4000u32.into()));
+        app.wait_until(|app| app.generation() == 4000);
+        app.wait_for_view();
+        assert!(app.shows(description), "{:?}", app.labels());
+        assert!(app.central_cell().0.abs() > 990, "{:?}", app.central_cell());
+        app.click("Hide the description");
+        assert!(!app.shows(description));
+    }
 
     #[test]
     fn the_library_places_a_pattern_and_browses_a_folder() {

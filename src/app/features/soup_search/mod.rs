@@ -1,9 +1,10 @@
 //! The soup search. It writes its result as it goes, so neither quitting nor a crash loses it.
 
 mod page;
+#[cfg(target_family = "wasm")]
+mod workers;
 
 use std::sync::{Arc, OnceLock};
-use std::task::Poll;
 
 use web_time::{Instant, SystemTime};
 
@@ -16,6 +17,8 @@ use crate::engine::Options;
 use crate::support::disk;
 use crate::support::error::ErrorKind;
 use crate::support::task::Task;
+#[cfg(target_family = "wasm")]
+use workers::run;
 
 const PAGE: &str = "search";
 /// Copying the counts out holds the search up, so it is not done in every frame.
@@ -54,7 +57,22 @@ fn new_file(folder: &Path) -> Result<PathBuf> {
     Ok(folder.join(format!("{}.json", now.max(next))))
 }
 
-/// A search on its own threads.
+/// Sets a search up, puts it where it can be looked at, and runs it.
+#[cfg(not(target_family = "wasm"))]
+fn run(
+    search: Arc<OnceLock<Search>>,
+    options: Options,
+    plan: impl FnOnce(&Progress) -> Result<Search> + Send + 'static,
+) -> Task<()> {
+    // One core is left to the window.
+    let options = Options { threads: Some(options.thread_count() - 1), ..options };
+    Task::spawn(move |progress| {
+        let planned = plan(progress)?;
+        search.get_or_init(|| planned).run(&options, progress)
+    })
+}
+
+/// A search in the background.
 struct RunningSearch {
     /// Keeps other windows and commands from the file.
     _reservation: Box<dyn Send + Sync>,
@@ -92,29 +110,13 @@ impl SoupSearch {
         plan: impl FnOnce(&Progress) -> Result<Search> + Send + 'static,
     ) -> Result<()> {
         let reservation = file.as_deref().map(disk::reserve).transpose()?;
-        // One core is left to the window.
-        let options = Options { threads: Some(options.thread_count() - 1), ..options };
         let search = Arc::new(OnceLock::new());
-        let shared = search.clone();
         if self.file != file {
             self.result = None;
         }
         self.file.clone_from(&file);
-        let mut plan = Some(plan);
-        let mut rounds = None;
-        let task = Task::spawn_pausing(move |progress, deadline| {
-            if let Some(plan) = plan.take() {
-                let mut planned = plan(progress)?;
-                if let Some(file) = &file {
-                    planned = planned.saving_to(file);
-                }
-                let search = shared.get_or_init(|| planned);
-                rounds = Some(search.begin(&options)?);
-            }
-            match (shared.get(), &mut rounds) {
-                (Some(search), Some(rounds)) => search.go_on(rounds, deadline, progress),
-                _ => Ok(Poll::Ready(())),
-            }
+        let task = run(search.clone(), options, move |progress| {
+            plan(progress).map(|planned| file.iter().fold(planned, |planned, file| planned.saving_to(file)))
         });
         self.running = Some(RunningSearch {
             _reservation: Box::new(reservation),
@@ -165,7 +167,8 @@ fn watch(mut search: ResMut<SoupSearch>, mut wake: ResMut<Wake>, mut sender: Sen
     {
         sender.send(Notice::Error(error.to_string()));
     }
-    if search.is_running() {
+    // In a page the workers wake the app, and frames between would only take their time.
+    if search.is_running() && cfg!(not(target_family = "wasm")) {
         wake.within(Wake::POLLING);
     }
 }

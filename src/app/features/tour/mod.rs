@@ -1,4 +1,5 @@
-//! The welcome and the tour. Each step ends when the board shows that it has been done.
+//! The welcome and the tour. A step that asks for something ends when that is done, and one that shows something waits
+//! to be told to go on.
 
 #[cfg(test)]
 mod tests;
@@ -12,27 +13,35 @@ use crate::start::Start;
 use crate::support::geometry::Symmetry;
 
 const BLINKER: [Position; 3] = [(-1, 0), (0, 0), (1, 0)];
-const GLIDER: [Position; 5] = [(-5, -5), (-4, -4), (-6, -3), (-5, -3), (-4, -3)];
-/// Long enough to see a blinker blink, and a glider fly.
-const BLINKS: u32 = 8;
-const FLIGHT: u32 = 32;
+const GLIDER: [Position; 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
+/// Where the outlined glider flies.
+const FLIGHT: Rect = Rect::spanning((-4, -4), (24, 24));
+
+/// The id of that mode, and of its action.
+const EXPLAIN: &str = "explain";
 
 const WELCOME_SEEN: Setting<bool> = Setting::new("hint_seen", || false);
 
 actions! { now;
     WELCOME Help 11 "The rules, and a tour" [] => TourCommand::Welcome;
+    END_TOUR Help 0 "End the tour" [] => TourCommand::End;
 }
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Tour>();
-    app.add_systems(OnEnter(Tour::DrawBlinker), |sender: Sender| set_board(sender, 3.0));
-    app.add_systems(OnEnter(Tour::DrawGlider), |sender: Sender| set_board(sender, 8.0));
+    app.add_systems(OnEnter(Tour::DrawBlinker), |sender: Sender| set_board(sender, Rect::centred(7, 7), 3.0));
+    app.add_systems(OnEnter(Tour::DrawGlider), |sender: Sender| set_board(sender, Rect::centred(7, 7), 8.0));
+    app.add_systems(OnEnter(Tour::WatchGlider), |mut sender: Sender| {
+        sender.send(ViewCommand::Frame(Framing::fitting(Some(FLIGHT))))
+    });
+    app.add_systems(OnEnter(Tour::AskWhy), |mut sender: Sender| sender.send(Edit::Pause));
+    app.add_systems(OnExit(Tour::SeeWhy), |mut sender: Sender| sender.send(PanelCommand::Close(EXPLAIN)));
     app.add_systems(OnEnter(Tour::ChangeRule), set_soup);
     let is_on_a_step = |tour: Res<State<Tour>>| !matches!(tour.get(), Tour::Off | Tour::Welcome);
     let systems = (end_welcome_on_edit.run_if(in_state(Tour::Welcome)), follow_progress.run_if(is_on_a_step));
     app.add_systems(Update, systems.in_set(AppSet::React));
     app.add_setting(WELCOME_SEEN).add_actions(ACTIONS).add_command(apply);
-    app.add_part(Zone::Board, 30, welcome::show).add_part(Zone::Marks, 70, mark).add_part(Zone::Cards, 90, step_card);
+    app.add_part(Zone::Board, 30, welcome::show).add_part(Zone::Marks, 70, mark).add_part(Zone::Beside, 10, step_card);
     app.add_way_out(70, |now| (*now.resource::<State<Tour>>() != Tour::Off).then(|| TourCommand::End.into()));
     app.add_systems(Startup, greet.run_if(resource_exists::<Folders>).in_set(Starting::Greet));
     let is_moving_on = |next: Res<NextState<Tour>>| !matches!(*next, NextState::Unchanged);
@@ -66,8 +75,12 @@ enum Tour {
     Welcome,
     DrawBlinker,
     RunBlinker,
+    WatchBlinker,
+    AskWhy,
+    SeeWhy,
     DrawGlider,
     LaunchGlider,
+    WatchGlider,
     ChangeRule,
     Done,
 }
@@ -82,20 +95,78 @@ impl Tour {
         }
     }
 
-    /// The step after this one, if the pattern shows that this one is done.
-    fn after(self, pattern: &Pattern) -> Option<Self> {
+    /// The step after one that only shows something.
+    fn when_told(self) -> Option<Self> {
+        match self {
+            Self::WatchBlinker => Some(Self::AskWhy),
+            Self::SeeWhy => Some(Self::DrawGlider),
+            Self::WatchGlider => Some(Self::ChangeRule),
+            _ => None,
+        }
+    }
+
+    /// The step after this one, if the window shows that this one is done.
+    fn after(self, pattern: &Pattern, panels: &Panels) -> Option<Self> {
+        let has_run = pattern.generation.bits() > 0;
         let (is_done, next) = match self {
-            Self::Off | Self::Welcome | Self::Done => return None,
             // There is nothing left to run.
             Self::RunBlinker if pattern.cells.is_empty() => (true, Self::DrawBlinker),
             Self::LaunchGlider if pattern.cells.is_empty() => (true, Self::DrawGlider),
             Self::DrawBlinker => (has_shape(pattern, &BLINKER), Self::RunBlinker),
-            Self::RunBlinker => (pattern.generation >= BLINKS.into(), Self::DrawGlider),
+            Self::RunBlinker => (has_run, Self::WatchBlinker),
+            Self::AskWhy => (panels.is_open(EXPLAIN), Self::SeeWhy),
             Self::DrawGlider => (has_shape(pattern, &GLIDER), Self::LaunchGlider),
-            Self::LaunchGlider => (pattern.generation >= FLIGHT.into(), Self::ChangeRule),
+            Self::LaunchGlider => (has_run, Self::WatchGlider),
             Self::ChangeRule => (pattern.rule != Rule::default(), Self::Done),
+            _ => return None,
         };
         is_done.then_some(next)
+    }
+
+    /// Its stage, its title and its text, for fingers or for a mouse.
+    fn words(self, has_fingers: bool) -> Option<(&'static str, &'static str, String)> {
+        let click = if has_fingers { "Tap" } else { "Click" };
+        let (stage, title, text): (_, _, &str) = match self {
+            Self::Off | Self::Welcome => return None,
+            Self::DrawBlinker => (
+                "1 of 4",
+                "Draw a blinker",
+                &format!("{click} the three outlined cells, or drag across them. {click} a cell again to erase it."),
+            ),
+            Self::RunBlinker => {
+                ("1 of 4", "Now press Run", "The two ends die of loneliness, and two cells are born beside the middle.")
+            }
+            Self::WatchBlinker => {
+                ("1 of 4", "It blinks", "A cell is only ever alive or empty. Its colour tells its age:")
+            }
+            Self::AskWhy => ("2 of 4", "Ask why", &format!("{click} the light bulb, which explains the cells.")),
+            Self::SeeWhy => (
+                "2 of 4",
+                "Count the neighbours",
+                "Each digit counts the live cells among the eight around. A ring will be born, and a framed cell will die.",
+            ),
+            Self::DrawGlider => ("3 of 4", "Draw a glider", &format!("{click} the five outlined cells.")),
+            Self::LaunchGlider => ("3 of 4", "Launch it with Run", "These five cells will not stay where they are."),
+            Self::WatchGlider => {
+                ("3 of 4", "It flies", "Every four generations it rebuilds itself, one cell further on.")
+            }
+            Self::ChangeRule => (
+                "4 of 4",
+                "Change the rule",
+                &format!("{click} Survival 4 in Settings. Cells with four neighbours then live on too."),
+            ),
+            Self::Done if has_fingers => (
+                "",
+                "That is all there is to it",
+                "Pinch to zoom, and move with two fingers. Patterns has guns, ships and more.",
+            ),
+            Self::Done => (
+                "",
+                "That is all there is to it",
+                "Scroll to zoom, and drag with the right button to move. Patterns has guns, ships and more.",
+            ),
+        };
+        Some((stage, title, text.into()))
     }
 }
 
@@ -112,13 +183,8 @@ fn has_shape(pattern: &Pattern, shape: &[Position]) -> bool {
     Symmetry::all().any(|symmetry| from_corner(shape.iter().map(|&cell| symmetry.apply(cell)).collect()) == drawn)
 }
 
-fn lesson(pattern: Pattern, area: Rect) -> Arrival {
-    let arrival = Arrival::new("Tour", Opening::untitled(pattern, Origin::Lesson), Placement::StartOver);
-    Arrival { framing: Some(Framing::fitting(Some(area))), ..arrival }
-}
-
-fn set_board(mut sender: Sender, steps_a_second: f64) {
-    sender.send(lesson(Pattern::new(Cells::default(), Rule::default()), Rect::centred(15, 15)));
+fn set_board(mut sender: Sender, area: Rect, steps_a_second: f64) {
+    sender.send(Arrival::lesson("Tour", Pattern::default(), area));
     sender.send(Edit::SetSpeed(Speed::StepsPerSecond(steps_a_second)));
     sender.send(Edit::SetStepPower(0));
     sender.send(ToolCommand::Choose(Tool::Draw));
@@ -127,7 +193,7 @@ fn set_board(mut sender: Sender, steps_a_second: f64) {
 fn set_soup(mut sender: Sender) {
     let soup = Soup { seed: 1, ..*SoupRecipe::default() };
     match soup.pattern(Rule::default()) {
-        Ok(pattern) => sender.send(lesson(pattern, soup.area())),
+        Ok(pattern) => sender.send(Arrival::lesson("Tour", pattern, soup.area())),
         Err(error) => sender.send(error),
     }
     sender.send(Edit::SetSpeed(Speed::StepsPerSecond(15.0)));
@@ -155,11 +221,12 @@ fn follow_progress(
     tour: Res<State<Tour>>,
     mut next: ResMut<NextState<Tour>>,
     document: Single<&Document, With<Active>>,
+    panels: Res<Panels>,
     mut sender: Sender,
 ) {
     if document.origin() != Origin::Lesson {
         sender.send(TourCommand::End);
-    } else if let Some(step) = tour.get().after(document.pattern()) {
+    } else if let Some(step) = tour.get().after(document.pattern(), &panels) {
         next.set(step);
     }
 }
@@ -168,8 +235,8 @@ fn follow_progress(
 enum TourCommand {
     Welcome,
     Begin,
-    /// Does what the present step asks for.
-    ShowMe,
+    /// Does what the present step asks for, or goes on if it asks for nothing.
+    GoOn,
     End,
 }
 
@@ -198,11 +265,13 @@ fn apply(
             settings.set(WELCOME_SEEN, true);
             next.set(Tour::Off);
             let origin = if matches!(tour.get(), Tour::ChangeRule | Tour::Done) { Origin::Soup } else { Origin::Work };
-            for document in documents.iter() {
+            for document in documents.iter().filter(|_| !matches!(tour.get(), Tour::Off | Tour::Welcome)) {
                 sender.send_to(document, Edit::EndLesson(origin));
             }
         }
-        TourCommand::ShowMe => match *tour.get() {
+        TourCommand::GoOn => match *tour.get() {
+            step if let Some(later) = step.when_told() => next.set(later),
+            Tour::AskWhy => sender.send(Perform(EXPLAIN)),
             step @ (Tour::DrawBlinker | Tour::DrawGlider) => {
                 sender.send(Edit::Clear);
                 for &cell in step.outline() {
@@ -211,60 +280,56 @@ fn apply(
             }
             Tour::RunBlinker | Tour::LaunchGlider => sender.send(Edit::Run),
             Tour::ChangeRule => sender.send(Edit::SetRule("B3/S234".parse()?)),
-            Tour::Off | Tour::Welcome | Tour::Done => {}
+            _ => {}
         },
     }
     Ok(())
 }
 
 /// Outlines the cells, or the control, that the step asks for.
-fn mark(InMut(ui): InMut<Ui>, tour: Res<State<Tour>>, view: Shown<&View>, look: Res<Look>) {
-    point_out(ui, (*tour.get() == Tour::ChangeRule).then_some("Survival 4"));
+fn mark(InMut(ui): InMut<Ui>, tour: Res<State<Tour>>, view: Shown<&View>, look: Res<Look>, mut lesson: ResMut<Lesson>) {
+    let control = match tour.get() {
+        Tour::ChangeRule => Some("Survival 4"),
+        Tour::AskWhy => Some("Explain the cells"),
+        _ => None,
+    };
+    point_out(ui, control);
     let accent = look.colours.accent;
     for &cell in tour.outline() {
         CellPainter::new(ui, &view.viewport).cell(cell, translucent(accent, 0.1), Stroke::new(1.5, colour(accent)));
     }
+    lesson.remarks.extend(Cells::from_positions(tour.outline().iter().copied()).map(|cells| (cells, "outlined")));
+}
+
+fn legend(ui: &mut Ui, Look { colours, .. }: Look) {
+    ui.horizontal_wrapped(|ui| {
+        for (ink, meaning) in [(colours.newborn, "newborn"), (colours.old, "settled"), (colours.trail, "just died")] {
+            let (swatch, _) = ui.allocate_exact_size(egui::Vec2::splat(14.0), Sense::hover());
+            ui.painter().rect_filled(swatch, 2.0, colour(ink));
+            ui.label(meaning);
+        }
+    });
 }
 
 fn step_card(
     InMut(ui): InMut<Ui>,
     tour: Res<State<Tour>>,
-    recipe: Res<SoupRecipe>,
-    mut cards: ResMut<Cards>,
+    (recipe, look): (Res<SoupRecipe>, Res<Look>),
+    mut lesson: ResMut<Lesson>,
     mut controls: Controls,
 ) {
-    // The tour opens the side panel, which must not move its buttons.
-    cards.keep_left =
-        !matches!(tour.get(), Tour::Off | Tour::Welcome) && !controls.panels.is_open(Panels::PRESENTATION);
-    let (stage, title, text) = match tour.get() {
-        _ if !cards.keep_left => return,
-        Tour::Off | Tour::Welcome => return,
-        Tour::DrawBlinker => {
-            ("1 of 3", "Draw a blinker", "Click the three outlined cells, or drag across them. A second click erases.")
+    let Some((stage, title, text)) = tour.words(ui.input(|input| input.has_touch_screen())) else { return };
+    lesson.card(ui, title, stage, |ui| {
+        spoken(ui.label(text));
+        if *tour.get() == Tour::WatchBlinker {
+            legend(ui, *look);
         }
-        Tour::RunBlinker => {
-            ("1 of 3", "Now press Run", "The two ends die of loneliness, and two cells are born beside the middle.")
-        }
-        Tour::DrawGlider => ("2 of 3", "Draw a glider", "Click the five outlined cells."),
-        Tour::LaunchGlider => {
-            ("2 of 3", "Launch it with Run", "Every four generations it rebuilds itself, one cell further on.")
-        }
-        Tour::ChangeRule => {
-            ("3 of 3", "Change the rule", "In Settings, click Survival 4. Cells with four neighbours then live on too.")
-        }
-        Tour::Done => (
-            "",
-            "That is all there is to it",
-            "Scroll to zoom, and drag with the right button to move. Patterns has guns, ships and more.",
-        ),
-    };
-    full_card(ui, |ui| {
-        egui::Sides::new().show(ui, |ui| ui.label(RichText::new(title).heading().strong()), |ui| ui.weak(stage));
-        ui.label(text);
-        ui.horizontal(|ui| {
+        card_buttons(ui, "lesson", &mut controls, |ui, controls| {
             if *tour.get() != Tour::Done {
-                if ui.add(plain_button("Do it for me")).clicked() {
-                    controls.send(TourCommand::ShowMe);
+                let go_on =
+                    if tour.when_told().is_some() { primary_button(ui, "Next") } else { plain_button("Do it for me") };
+                if ui.add(go_on).clicked() {
+                    controls.send(TourCommand::GoOn);
                 }
                 let skip = ui.add(plain_button("Skip the tour").frame_when_inactive(false));
                 if skip.on_hover_text("Help leads back to it    Esc").clicked() {
@@ -272,7 +337,12 @@ fn step_card(
                 }
                 return;
             }
-            if ui.add(primary_button(ui, "Back to Life and its patterns")).clicked() {
+            if let Some(puzzle) = controls.action("next_puzzle")
+                && ui.add(primary_button(ui, "Try the puzzles")).clicked()
+            {
+                controls.perform(&puzzle);
+            }
+            if ui.add(plain_button("Back to Life and its patterns")).clicked() {
                 controls.send(TourCommand::End);
                 controls.send(Edit::Pause);
                 controls.send(NewSoup { recipe: **recipe, rule: Some(Rule::default()), runs: true });

@@ -10,13 +10,20 @@ fn the_tour_has_a_newcomer_draw_a_blinker_launch_a_glider_and_change_the_rule() 
     app.drag_cells((-1, 0), (1, 0));
     app.wait_for("Now press Run");
     app.click("Run");
-    app.wait_for("Draw a glider");
+    app.wait_until(|app| app.generation() > 3);
+    assert!(app.shows("newborn"));
+    app.click("Next");
+    app.click("Explain the cells");
+    assert!(app.shows("Count the neighbours"));
+    app.click("Next");
+    assert!(!app.shows("will be born"));
     for &cell in Tour::DrawGlider.outline() {
         assert!(!app.shows("Launch it"));
         app.click_cell(cell);
     }
     app.click("Run");
-    app.wait_for("Change the rule");
+    app.wait_for("It flies");
+    app.click("Next");
     app.click("Survival 4");
     assert!(app.shows("That is all there is to it") && app.shows("survives with 2 to 4"));
     app.click("Back to Life and its patterns");
@@ -37,9 +44,20 @@ fn the_welcome_comes_once_and_help_leads_back_to_a_tour_that_spares_the_users_wo
     app.click("Help menu");
     app.click("The rules, and a tour");
     app.click("Take the one-minute tour");
-    for step in ["Draw a blinker", "Now press Run", "Draw a glider", "Launch it", "Change the rule"] {
+    app.press("Tab");
+    for step in [
+        "a blinker",
+        "press Run",
+        "It blinks",
+        "Ask why",
+        "Count the",
+        "a glider",
+        "Launch it",
+        "It flies",
+        "Change the",
+    ] {
         app.wait_for(step);
-        app.click("Do it for me");
+        app.press("Enter");
     }
     assert!(app.shows("That is all there is to it"));
     assert_eq!(app.documents()[0].pattern().population(), 1);
@@ -63,4 +81,17 @@ fn the_tour_asks_for_the_blinker_again_if_it_is_erased() {
     app.wait_for("Now press Run");
     app.click("Clear");
     assert!(app.shows("Draw a blinker"));
+}
+
+#[test]
+fn the_card_leaves_the_outlined_cells_free_on_a_phone_either_way_up() {
+    for (width, height) in [(390, 844), (844, 390)] {
+        let mut app = Harness::bare(&Home::new());
+        app.resize(width, height);
+        app.click("Take the one-minute tour");
+        for &cell in Tour::DrawBlinker.outline() {
+            app.click_cell(cell);
+        }
+        assert!(app.shows("Now press Run") && app.viewport().scale >= 24.0, "{width} × {height}");
+    }
 }

@@ -25,17 +25,23 @@ pub(super) fn show(
     tour: Res<State<Tour>>,
     look: Res<Look>,
     panels: Res<Panels>,
+    wishes: Res<Wishes>,
+    mut lesson: ResMut<Lesson>,
     mut sender: Sender,
 ) {
     if *tour.get() != Tour::Welcome {
         return;
     }
+    lesson.takes_tab = true;
+    // Held still, each picture shows its neighbours counted.
+    let loops = if wishes.less_motion { f64::from(COUNTING.end) } else { ui.input(|input| input.time) / LOOP_SECONDS };
     let canvas = ui.available_rect_before_wrap();
     let width = (canvas.width() - 60.0).clamp(280.0, 480.0);
     let colours = look.colours;
     let area = egui::Area::new("welcome".into()).pivot(Align2::CENTER_CENTER).fixed_pos(canvas.center());
     area.order(egui::Order::Middle).show(ui.ctx(), |ui| {
         card(ui).inner_margin(20).show(ui, |ui| {
+            group(ui, egui::accesskit::Role::Region, "Welcome");
             ui.set_width(width);
             ui.label(RichText::new("The Game of Life").size(23.0).strong());
             ui.label("Each cell looks at its eight neighbours, and three rules do the rest.");
@@ -43,7 +49,7 @@ pub(super) fn show(
             ui.columns(RULES.len(), |columns| {
                 for (ui, (title, sentence, arrangements)) in columns.iter_mut().zip(RULES) {
                     ui.with_layout(Layout::top_down(Align::Center), |ui| {
-                        animation(ui, arrangements, &colours);
+                        animation(ui, arrangements, loops, &colours);
                         ui.strong(title);
                         ui.weak(sentence);
                     });
@@ -64,12 +70,13 @@ pub(super) fn show(
             });
         });
     });
-    ui.ctx().request_repaint();
+    if !wishes.less_motion {
+        ui.ctx().request_repaint();
+    }
 }
 
-fn animation(ui: &mut Ui, arrangements: [Arrangement; 2], colours: &Colours) {
+fn animation(ui: &mut Ui, arrangements: [Arrangement; 2], loops: f64, colours: &Colours) {
     const SIDE: f32 = 27.0;
-    let loops = ui.input(|input| input.time) / LOOP_SECONDS;
     let cells = arrangements[loops as usize % arrangements.len()];
     let share_of =
         |part: std::ops::Range<f32>| egui::remap_clamp(loops.fract() as f32, part.start..=part.end, 0.0..=1.0);

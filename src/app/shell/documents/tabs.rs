@@ -34,6 +34,8 @@ pub struct Arrival {
     pub framing: Option<Framing>,
     pub pace: Option<Pace>,
     pub runs: bool,
+    /// Whether the view is to follow the pattern.
+    pub follows: bool,
     pub warnings: Vec<String>,
     /// The recipe that it was made from.
     pub soup: Option<Soup>,
@@ -41,12 +43,28 @@ pub struct Arrival {
 
 impl Arrival {
     pub fn new(label: &'static str, opening: Opening, placement: Placement) -> Self {
-        Self { label, opening, placement, framing: None, pace: None, runs: false, warnings: Vec::new(), soup: None }
+        Self {
+            label,
+            opening,
+            placement,
+            framing: None,
+            pace: None,
+            runs: false,
+            follows: false,
+            warnings: Vec::new(),
+            soup: None,
+        }
     }
 
     /// A pattern that has no file.
     pub fn open(pattern: Pattern, origin: Origin) -> Self {
         Self::new("Open", Opening::untitled(pattern, origin), Placement::Open)
+    }
+
+    /// The board of a lesson, which shows this area.
+    pub fn lesson(label: &'static str, pattern: Pattern, area: Rect) -> Self {
+        let arrival = Self::new(label, Opening::untitled(pattern, Origin::Lesson), Placement::StartOver);
+        Self { framing: Some(Framing::fitting(Some(area))), ..arrival }
     }
 
     /// Take `stamp` before the file is read, so that a write during the reading counts as a change.
@@ -93,7 +111,7 @@ fn arrive(
     mut row: TabRow,
     mut sender: Sender,
 ) -> Result<()> {
-    let Arrival { label, opening, placement, framing, pace, runs, warnings, soup } = arrival;
+    let Arrival { label, opening, placement, framing, pace, runs, follows, warnings, soup } = arrival;
     let path = opening.file.as_ref().map(|file| file.path.clone());
     let has_own_view = framing.is_some_and(|framing| framing.cell_size.is_some());
     let framing = framing.unwrap_or_else(|| Framing::fitting(opening.pattern.extent()));
@@ -102,11 +120,14 @@ fn arrive(
         Some((entity, mut document, mut view, jobs, false))
             if !jobs.is_writing() && gives_way(&document, placement) =>
         {
-            let is_next_lesson = document.origin() == Origin::Lesson && opening.origin == Origin::Lesson;
+            // A lesson that is back after a restart counts as a soup.
+            let is_small = document.pattern().population() <= 2 * opening.pattern.population() + 8;
+            let is_next_lesson = opening.origin == Origin::Lesson && (document.origin() == Origin::Lesson || is_small);
             let was_doodle = document.is_doodle() && !is_next_lesson;
             document.replace(label, opening)?;
             view.turn_to_pattern(document.pattern_id());
             view.frame(framing);
+            view.set_following(follows);
             if was_doodle {
                 sender.send(Announcement::offering("Your drawing has been replaced.", Offer::UNDO));
             }
@@ -119,7 +140,8 @@ fn arrive(
                 editor.pace.speed = document.pace.speed;
             }
             editor.pace = pace.unwrap_or(editor.pace);
-            let view = View::new(framing, editor.pattern_id());
+            let mut view = View::new(framing, editor.pattern_id());
+            view.set_following(follows);
             row.add(editor, view)
         }
     };

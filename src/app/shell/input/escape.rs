@@ -1,7 +1,7 @@
 //! Esc backs out of one thing at a time.
 //!
 //! The places of the ways out: 10 is a job, 20 a drag or a paste, 30 a slow step, 40 a presentation, 50 a window, 60 a
-//! page, 70 a lesson, 80 a run, 90 a selection, and 100 the full screen.
+//! page, 65 an answer of Find, 70 a lesson, 80 a run, 90 a selection, and 100 the full screen.
 
 use std::collections::BTreeMap;
 

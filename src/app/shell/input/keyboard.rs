@@ -77,7 +77,9 @@ impl Owner {
         let is_arrow = matches!(key, Some(ArrowLeft | ArrowRight | ArrowUp | ArrowDown));
         match self {
             Self::Board | Self::Rebinding(_) => false,
-            Self::Control => !held.command && (is_arrow || matches!(key, Some(Tab | Enter | Space | Escape))),
+            Self::Control => {
+                !held.command && !held.alt && (is_arrow || matches!(key, Some(Tab | Enter | Space | Escape)))
+            }
             // Saving, quitting and the like work from within a field.
             Self::TextField if held.command && !held.alt => {
                 is_arrow || matches!(key, Some(A | C | V | X | Y | Z | Backspace | Delete | Home | End))
@@ -93,6 +95,7 @@ pub struct Claims<'w> {
     dialogs: Res<'w, Dialogs>,
     panels: Res<'w, Panels>,
     actions: Res<'w, Actions>,
+    lesson: Res<'w, Lesson>,
 }
 
 impl Claims<'_> {
@@ -139,6 +142,9 @@ pub fn route_keys(
         }
         let may_move_keyboard = if !is_press || owner.gives_to_overlay(&event, held) {
             pass_to_egui(&event, held, &mut input.events, &mut clipboard)
+        } else if owner == Owner::Board && claims.lesson.takes_tab && key_of(&event) == Some(Key::Tab) && !held.any() {
+            sender.send(PanelCommand::Focus(Panels::CONTROLS));
+            true
         } else if let Some(command) = command_for(&event, held, owner, &claims.actions) {
             let stays_on_board =
                 matches!(command.reach(), Reach::View | Reach::Tools) || command.get::<Edit>().is_some();

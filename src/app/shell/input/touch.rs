@@ -10,6 +10,9 @@ use crate::app::shell::prelude::*;
 /// In logical pixels. A finger that has moved less may yet be the first of two, so it has drawn nothing.
 const TAP_SLACK: f64 = 10.0;
 
+/// The two fingers of a pinch land up to this long apart, and the first may be moving by then.
+const PINCH_DELAY: Duration = Duration::from_millis(250);
+
 /// A finger that came down on the board.
 #[derive(Clone, Copy)]
 struct Finger {
@@ -23,7 +26,7 @@ enum Role {
     #[default]
     None,
     Undecided {
-        start: DVec2,
+        since: Duration,
     },
     UsingTool,
     /// Moves floating cells, which land when the finger lifts.
@@ -37,6 +40,8 @@ enum Role {
 pub struct Fingers {
     down: Vec<Finger>,
     role: Role,
+    /// Where an undecided finger has been.
+    path: Vec<DVec2>,
 }
 
 const PRESS: Gesture = Gesture::Press { button: MouseButton::Left, shift: false, command: false };
@@ -47,12 +52,13 @@ fn move_to(pixel: DVec2) -> Gesture {
 }
 
 impl Fingers {
-    fn land(&mut self, finger: Finger, is_floating: bool) -> Vec<Gesture> {
+    fn land(&mut self, finger: Finger, is_floating: bool, now: Duration) -> Vec<Gesture> {
+        self.path = vec![finger.pixel];
         self.down.push(finger);
         let earlier_role = self.role;
         self.role = match earlier_role {
             Role::None if is_floating => Role::Carrying,
-            Role::None => Role::Undecided { start: finger.pixel },
+            Role::None => Role::Undecided { since: now },
             _ => Role::MovingView,
         };
         match earlier_role {
@@ -61,26 +67,45 @@ impl Fingers {
         }
     }
 
-    fn slide(&mut self, pixel: DVec2, slack: f64) -> Vec<Gesture> {
+    fn slide(&mut self, pixel: DVec2) -> Vec<Gesture> {
         match self.role {
-            Role::Undecided { start } if start.distance(pixel) >= slack => {
+            Role::Undecided { .. } => self.path.push(pixel),
+            Role::UsingTool | Role::Carrying => return vec![move_to(pixel)],
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn has_strayed(&self, slack: f64) -> bool {
+        self.path.iter().any(|pixel| pixel.distance(self.path[0]) >= slack)
+    }
+
+    /// The press of an undecided finger, and its way since if that is more than a wobble.
+    fn stroke(&self, slack: f64) -> Vec<Gesture> {
+        let way = self.path[1..].iter().filter(|_| self.has_strayed(slack)).map(|&pixel| move_to(pixel));
+        [move_to(self.path[0]), PRESS].into_iter().chain(way).collect()
+    }
+
+    /// A finger that has moved, and has stayed alone for long enough, is using the tool.
+    fn decide(&mut self, slack: f64, now: Duration) -> Vec<Gesture> {
+        match self.role {
+            Role::Undecided { since } if now - since >= PINCH_DELAY && self.has_strayed(slack) => {
                 self.role = Role::UsingTool;
-                vec![move_to(start), PRESS, move_to(pixel)]
+                self.stroke(slack)
             }
-            Role::UsingTool | Role::Carrying => vec![move_to(pixel)],
             _ => Vec::new(),
         }
     }
 
     /// A touch that the system has cancelled taps nothing.
-    fn lift(&mut self, index: usize, is_cancelled: bool) -> Vec<Gesture> {
+    fn lift(&mut self, index: usize, is_cancelled: bool, slack: f64) -> Vec<Gesture> {
         let finger = self.down.remove(index);
         if !self.down.is_empty() {
             return Vec::new();
         }
         let mut gestures = match std::mem::take(&mut self.role) {
             Role::UsingTool => vec![RELEASE],
-            Role::Undecided { start } if !is_cancelled => vec![move_to(start), PRESS, RELEASE],
+            Role::Undecided { .. } if !is_cancelled => [self.stroke(slack), vec![RELEASE]].concat(),
             Role::Carrying if !is_cancelled => vec![move_to(finger.pixel), PRESS, RELEASE],
             _ => Vec::new(),
         };
@@ -112,30 +137,36 @@ pub fn read_touches(
     mut events: MessageReader<WindowEvent>,
     mut board: Board,
     document: Single<&Document, With<Active>>,
+    (time, mut wake): (Res<Time<Real>>, ResMut<Wake>),
     mut fingers: Local<Fingers>,
     mut gestures: MessageWriter<Gesture>,
     mut sender: Sender,
 ) {
+    let scale = board.canvas.window_scale;
+    let slack = TAP_SLACK * scale;
     for event in events.read() {
         let &WindowEvent::TouchInput(TouchInput { id, phase, position, .. }) = event else { continue };
-        let scale = board.canvas.window_scale;
         let pixel = position.as_dvec2() * scale;
         let index = fingers.down.iter().position(|finger| finger.id == id);
         let made = match (phase, index) {
-            (TouchPhase::Started, None) if board.has(pixel.to_array()) => {
-                fingers.land(Finger { id, pixel }, document.floating().is_some())
+            (TouchPhase::Started, None) if !fingers.down.is_empty() || board.has(pixel.to_array()) => {
+                fingers.land(Finger { id, pixel }, document.floating().is_some(), time.elapsed())
             }
             (TouchPhase::Moved, Some(index)) => {
                 if let Some(pinch) = fingers.move_finger(index, pixel) {
                     sender.send(pinch);
                 }
-                fingers.slide(pixel, TAP_SLACK * scale)
+                fingers.slide(pixel)
             }
-            (TouchPhase::Ended, Some(index)) => fingers.lift(index, false),
-            (TouchPhase::Canceled, Some(index)) => fingers.lift(index, true),
+            (TouchPhase::Ended, Some(index)) => fingers.lift(index, false, slack),
+            (TouchPhase::Canceled, Some(index)) => fingers.lift(index, true, slack),
             _ => continue,
         };
         gestures.write_batch(made);
+    }
+    gestures.write_batch(fingers.decide(slack, time.elapsed()));
+    if let Role::Undecided { .. } = fingers.role {
+        wake.within(Wake::POLLING);
     }
 }
 
@@ -175,7 +206,8 @@ mod tests {
         let right = app.pixel_of((2, 0));
         let new_left = left + vec2(-4.0 * scale as f32, 60.0);
         let new_right = right + vec2(0.0, 60.0);
-        app.touch(1, Started, left);
+        app.touch(1, Started, left + vec2(40.0, 0.0));
+        app.touch(1, Moved, left);
         app.touch(2, Started, right);
         app.touch(1, Moved, new_left);
         app.touch(2, Moved, new_right);

@@ -145,6 +145,7 @@ pub fn show(world: &mut World, ui: &mut Ui) {
     let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     let frame = egui::Frame::window(ui.style()).inner_margin(16);
     let modal = egui::Modal::new(id).area(area.fade_in(false)).frame(frame).show(ui.ctx(), |ui| {
+        group(ui, egui::accesskit::Role::Dialog, "Question");
         ui.set_width((screen.width() - 50.0).min(420.0));
         ui.spacing_mut().item_spacing.y = 8.0;
         (waiting.dialog.contents)(ui, &now)

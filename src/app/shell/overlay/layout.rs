@@ -24,7 +24,7 @@ actions! { now;
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Parts>().init_resource::<Cards>().add_actions(ACTIONS);
+    app.init_resource::<Parts>().init_resource::<Lesson>().add_actions(ACTIONS);
 }
 
 /// A part of the window that features lay things out in.
@@ -60,13 +60,6 @@ pub type Part = SystemId<InMut<'static, Ui>>;
 #[derive(Resource, Default)]
 pub struct Parts(pub BTreeMap<(Zone, u8), Vec<Part>>);
 
-/// How the stack of cards is laid out.
-#[derive(Resource, Default)]
-pub struct Cards {
-    /// In place of the middle, so that it stays still when the side panel opens.
-    pub keep_left: bool,
-}
-
 /// Runs a system in the middle of laying out a `Ui`. It keeps its `Local`s from frame to frame.
 pub fn show_part<M>(world: &mut World, ui: &mut Ui, part: impl UiSystem<M>) {
     let part = world.register_system_cached(part);
@@ -97,6 +90,7 @@ pub fn lay_out(world: &mut World) -> bevy::prelude::Result {
         now.entity
     });
 
+    world.insert_resource(Lesson::default());
     // First, so that the panels cover them.
     show_zone(world, ui, Zone::Marks);
     let is_presenting = world.resource::<Panels>().is_open(Panels::PRESENTATION);
@@ -107,6 +101,8 @@ pub fn lay_out(world: &mut World) -> bevy::prelude::Result {
         show_top_and_bottom(world, ui);
         panels::show_side_panel(world, ui);
         show_tools(world, ui);
+    }
+    if !is_presenting {
         show_zone(world, ui, Zone::Beside);
     }
     // From here on, what is left of `ui` is the canvas.
@@ -125,11 +121,18 @@ pub fn lay_out(world: &mut World) -> bevy::prelude::Result {
     Ok(())
 }
 
-fn measure_canvas(InMut(ui): InMut<Ui>, mut canvas: ResMut<Canvas>) {
+fn measure_canvas(InMut(ui): InMut<Ui>, panels: Res<Panels>, lesson: Res<Lesson>, mut canvas: ResMut<Canvas>) {
     let rect = ui.available_rect_before_wrap() * ui.pixels_per_point();
     let corners = [rect.min, rect.max].map(|corner| [corner.x.into(), corner.y.into()]);
-    if canvas.corners != corners {
-        canvas.corners = corners;
+    // For the back of a room, for a finger, and for a pointer.
+    let largest_fitted_cell = if panels.is_open(Panels::PRESENTATION) {
+        160.0
+    } else if lesson.has_card {
+        48.0
+    } else {
+        Canvas::default().largest_fitted_cell
+    };
+    if canvas.set_if_neq(Canvas { corners, largest_fitted_cell, ..*canvas }) {
         ui.ctx().request_repaint();
     }
     // A click on the board takes the keyboard back from any control.
@@ -144,7 +147,7 @@ fn measure_canvas(InMut(ui): InMut<Ui>, mut canvas: ResMut<Canvas>) {
 
 fn show_cards(world: &mut World, ui: &mut Ui) {
     let canvas = ui.available_rect_before_wrap();
-    let anchor = if world.resource::<Cards>().keep_left { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
+    let anchor = Align2::CENTER_BOTTOM;
     let stack = egui::Area::new("cards".into()).pivot(anchor).fixed_pos(anchor.pos_in_rect(&canvas.shrink(8.0)));
     stack.order(egui::Order::Foreground).fade_in(false).movable(false).show(ui.ctx(), |ui| {
         ui.set_max_width((canvas.width() - 16.0).clamp(150.0, 480.0));

@@ -1,5 +1,6 @@
 //! The menus. An open one follows the pointer to the next, and the arrow keys go through all of them.
 
+use bevy_egui::egui::accesskit::Role;
 use bevy_egui::egui::{AtomExt, FocusDirection, Key, Modifiers, Popup};
 
 use crate::app::shell::prelude::*;
@@ -62,6 +63,7 @@ pub fn show(InMut(ui): InMut<Ui>, world: &World, mut highlight: Local<Highlight>
                 *highlight = None;
             }
             Popup::menu(&title).id(popup_id(menu)).show(|ui| {
+                group(ui, Role::Menu, &format!("{menu:?} commands"));
                 let rows = Now::shown(world).map_or_else(Vec::new, |now| rows_of(menu, &now));
                 let height = ui.ctx().content_rect().height() - 60.0;
                 let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
@@ -105,6 +107,11 @@ fn show_rows(ui: &mut Ui, rows: Vec<(u8, Row)>, highlight: &mut Highlight) -> Op
         let is_highlighted = *highlight == Some(index);
         let button = Button::new((row.icon.atom_size(vec2(15.0, 14.0)), row.name.as_str())).shortcut_text(row.key);
         let response = named(ui.add_enabled(row.is_enabled, button.selected(is_highlighted)), &row.name, None);
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_role(Role::MenuItem));
+        // A screen reader goes by the focus.
+        if is_highlighted && row.is_enabled && !response.has_focus() {
+            response.request_focus();
+        }
         if is_highlighted && *highlight != earlier_highlight {
             response.scroll_to_me(None);
         }

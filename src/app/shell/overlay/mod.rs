@@ -4,6 +4,7 @@
 pub mod dialogs;
 pub mod keys_window;
 pub mod layout;
+pub mod lesson;
 mod menus;
 pub mod painter;
 mod palette;

@@ -46,6 +46,14 @@ pub fn follow_look(mut context: Single<&mut EguiContext>, look: Res<Look>, mut s
     let colours = look.colours;
     if styled_for.is_none() {
         let mut fonts = egui::FontDefinitions::default();
+        // A page does without egui's fonts for code and for icons, which would be 300 KB of its download.
+        #[cfg(target_family = "wasm")]
+        for (name, bytes) in
+            [("text", epaint_default_fonts::UBUNTU_LIGHT), ("emoji", epaint_default_fonts::NOTO_EMOJI_REGULAR)]
+        {
+            fonts.font_data.insert(name.into(), egui::FontData::from_static(bytes).into());
+            fonts.families.values_mut().for_each(|family| family.push(name.into()));
+        }
         egui_phosphor::add_to_fonts(&mut fonts, egui_phosphor::Variant::Regular);
         context.set_fonts(fonts);
         context.options_mut(|options| {

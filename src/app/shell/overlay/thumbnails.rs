@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use bevy_egui::egui::{ColorImage, Rect, TextureHandle, TextureOptions, pos2};
 
 use crate::app::shell::prelude::*;
+use crate::pattern::Cells;
 use crate::view::paint::paint;
 use crate::view::raster::Effects;
 use crate::view::theme::{BACKGROUND, Colours};
@@ -61,6 +62,38 @@ impl Thumbnails<'_> {
             let pixels: Vec<_> = icons.rgba(state, palette.of_state(state)).collect();
             ColorImage::from_rgba_unmultiplied([icons.side; 2], pixels.as_flattened())
         });
+    }
+
+    /// A picture with a line beside it, which can be clicked. `None` if it has scrolled out of view.
+    pub fn gallery_row(
+        &mut self,
+        ui: &mut Ui,
+        cells: &Cells,
+        rule: Rule,
+        is_chosen: bool,
+        line: impl FnOnce() -> String,
+    ) -> Option<Response> {
+        const HEIGHT: f32 = 48.0;
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        if !ui.is_rect_visible(rect) {
+            return None;
+        }
+        if is_chosen || response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(rect, 4.0, ui.style().interact_selectable(&response, is_chosen).weak_bg_fill);
+        }
+        let (picture, words) = rect.split_left_right_at_x(rect.left() + HEIGHT);
+        let key = format!("{:?}", egui::Id::new((rule, Vec::from_iter(cells.iter()))));
+        self.paint(ui, picture.shrink(2.0), &key, || Pattern::new(cells.clone(), rule));
+        let (line, font) = (line(), egui::TextStyle::Body.resolve(ui.style()));
+        let mut text =
+            egui::text::LayoutJob::simple(line.clone(), font, ui.visuals().text_color(), words.width() - 8.0);
+        text.wrap.max_rows = 2;
+        let text = ui.painter().layout_job(text);
+        ui.painter().galley(words.left_center() + vec2(6.0, -text.size().y / 2.0), text, Color32::PLACEHOLDER);
+        Some(named(response, &line, None))
     }
 
     /// A row of a census: the object's picture, its name, its count and a menu. The rest of the row can be clicked.

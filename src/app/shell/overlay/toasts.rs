@@ -89,11 +89,6 @@ pub struct Toasts {
 }
 
 impl Toasts {
-    #[cfg(target_family = "wasm")]
-    pub fn newest(&self) -> Option<&Notice> {
-        self.shown.last().map(|toast| &toast.announcement.notice)
-    }
-
     #[cfg(feature = "lua")]
     pub fn withdraw(&mut self, notice: &Notice) {
         self.shown.retain(|toast| toast.announcement.notice != *notice);
@@ -199,7 +194,7 @@ fn notice(ui: &mut Ui, announcement: &Announcement, sender: &mut Sender) -> bool
         }
         is_dismissed || is_taken
     };
-    let words = |ui: &mut Ui| ui.colored_label(ink, with_quotation_marks(text));
+    let words = |ui: &mut Ui| spoken(ui.colored_label(ink, with_quotation_marks(text)));
     let (_, is_dismissed) = egui::Sides::new().shrink_left().wrap().show(ui, words, buttons);
     is_dismissed
 }

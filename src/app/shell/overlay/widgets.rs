@@ -1,6 +1,7 @@
 //! Buttons for actions, and the small pieces that panels are made of.
 
-use bevy_egui::egui::{WidgetInfo, WidgetType};
+use bevy_egui::egui::accesskit::{Live, Role};
+use bevy_egui::egui::{Key, WidgetInfo, WidgetType};
 
 use crate::app::shell::prelude::*;
 
@@ -9,6 +10,10 @@ pub const CONTROL_HEIGHT: f32 = 28.0;
 const LABEL_WIDTH: f32 = 70.0;
 /// In a narrower window than this, the bars take more rows and the side panel goes to the foot.
 const NARROW: f32 = 620.0;
+
+/// The arrow keys, each with its step in cells.
+pub const ARROWS: [(Key, Position); 4] =
+    [(Key::ArrowLeft, (-1, 0)), (Key::ArrowRight, (1, 0)), (Key::ArrowUp, (0, -1)), (Key::ArrowDown, (0, 1))];
 
 /// What a part needs to show an action and to perform it.
 #[derive(SystemParam)]
@@ -108,12 +113,30 @@ pub fn named(response: Response, label: &str, is_on: Option<bool>) -> Response {
         Some(is_on) => WidgetInfo::selected(WidgetType::Button, is_enabled, is_on, label),
         None => WidgetInfo::labeled(WidgetType::Button, is_enabled, label),
     });
+    // egui calls any button a toggle that has been told whether it is selected.
+    if is_on.is_none() {
+        response.ctx.accesskit_node_builder(response.id, |node| node.clear_toggled());
+    }
     if response.ctx.data(|data| data.get_temp(egui::Id::NULL)).is_some_and(|Spotlight(name)| name == Some(label)) {
         let painter = response.ctx.layer_painter(response.layer_id).with_clip_rect(response.interact_rect.expand(3.0));
         let ink = response.ctx.global_style().visuals.warn_fg_color;
         painter.rect_stroke(response.rect, 5.0, (2.0, ink), egui::StrokeKind::Outside);
     }
     response
+}
+
+/// Has a screen reader say a label when it comes or changes.
+pub fn spoken(label: Response) -> Response {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(Live::Polite));
+    label
+}
+
+/// Tells a screen reader that all in a `Ui` belongs together.
+pub fn group(ui: &Ui, role: Role, name: &str) {
+    ui.ctx().accesskit_node_builder(ui.unique_id(), |node| {
+        node.set_role(role);
+        node.set_label(name);
+    });
 }
 
 #[derive(Clone, Copy)]

@@ -1,10 +1,15 @@
-//! What Golly lacks: identifying, the census, collisions, finding and replacing, apgcodes, the library and pictures.
+//! What Golly lacks: identifying, the census, collisions, solving, finding and replacing, apgcodes, the library and pictures.
+
+use std::time::Duration;
 
 use mlua::{FromLua, IntoLua, Lua, Table, Value};
 use serde_json::json;
 
 use super::arrays::{CellArray, RectArray};
 use super::{Binder, Text, or_empty};
+use crate::analysis::find::search::{DEFAULT_TIME, Patience, solve};
+use crate::analysis::find::template::Heading;
+use crate::analysis::find::{Goal, Problem};
 use crate::analysis::identify::{DEFAULT_GENERATIONS, Finding, Limits, identify_within};
 use crate::analysis::objects::copies::Copies;
 use crate::analysis::objects::inventory::Inventory;
@@ -15,7 +20,7 @@ use crate::pattern::{Cells, Pattern};
 use crate::script::host::Use;
 use crate::script::lua::session::Session;
 use crate::support::error::{Error, Result};
-use crate::support::geometry::Rect;
+use crate::support::geometry::{Position, Rect};
 use crate::support::text::excerpt;
 use crate::view::export::{Export, Style};
 use crate::view::theme::Theme;
@@ -27,6 +32,7 @@ pub(super) fn bind(g: &Binder) -> mlua::Result<()> {
     g.add("apgcode", |session, array| Ok(identify(session, array, None)?.apgcode))?;
     g.add("census", census)?;
     g.add("collide", collisions)?;
+    g.add("solve", solutions)?;
     g.add("find", |session, object| {
         Ok(copies(session, object)?.places().into_iter().map(|place| RectArray(Some(place))).collect::<Vec<_>>())
     })?;
@@ -96,6 +102,74 @@ fn collisions(session: &mut Session, (a, b, leaves): (CellArray, CellArray, Opti
     let (a, b) = (subject(session, Some(a))?, subject(session, Some(b))?);
     let collisions = collide(&a, &b, leaves.as_ref().map(|name| &*name.0), &session.progress)?;
     collisions.iter().map(|collision| collision.to_json().map(Record)).collect()
+}
+
+fn solutions(session: &mut Session, question: Question) -> Result<Record> {
+    let Question { size, template, parent, length, moves, margin, symmetry, goal, time } = question;
+    let period = length.map(|(generations, _)| generations);
+    let rule = session.document().rule().unbounded();
+    let problem = match (size, template, parent) {
+        (Some(size), None, None) => {
+            Problem::spaceship(rule, size.into(), period.unwrap_or(1), moves.unwrap_or_default())
+        }
+        (None, Some(text), None) => {
+            let heading = Heading { rule: None, usual_rule: rule, length, moves, symmetry: symmetry.clone() };
+            Problem::read_template(text.as_bytes(), heading)
+        }
+        (None, None, Some(cells)) => Problem::parent(&subject(session, Some(cells))?, period.unwrap_or(1), margin),
+        _ => Err(Error::invalid("a problem has exactly one of `size`, `template` and `parent`")),
+    }?;
+    let problem = symmetry.iter().try_fold(problem.with_goal(goal), |problem, name| problem.with_symmetry(name))?;
+    let answers = solve(&problem, Patience::of(time), session.document().options(), &session.progress, &|_| {})?;
+    session.progress.poll()?;
+    let mut record = answers.to_json()?;
+    for (index, answer) in answers.results.iter().enumerate() {
+        record["results"][index]["cells"] = answer.pattern.cells().flat_map(|((x, y), _)| [x, y]).collect();
+    }
+    Ok(Record(record))
+}
+
+/// A table that is named as the flags of `lifelike find` are.
+#[derive(Default)]
+struct Question {
+    size: Option<[u32; 2]>,
+    template: Option<String>,
+    parent: Option<CellArray>,
+    /// The generations, and whether they are a period.
+    length: Option<(u32, bool)>,
+    moves: Option<Position>,
+    margin: u32,
+    symmetry: Option<String>,
+    goal: Goal,
+    time: Duration,
+}
+
+impl FromLua for Question {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let mut question = Self { margin: 2, time: DEFAULT_TIME, ..Self::default() };
+        for pair in Table::from_lua(value, lua)?.pairs::<String, Value>() {
+            let (key, value) = pair?;
+            match key.as_str() {
+                "size" => question.size = FromLua::from_lua(value, lua)?,
+                "template" => question.template = FromLua::from_lua(value, lua)?,
+                "parent" => question.parent = FromLua::from_lua(value, lua)?,
+                "period" | "generations" => question.length = Some((u32::from_lua(value, lua)?, key == "period")),
+                "moves" => question.moves = Some(<[i64; 2]>::from_lua(value, lua)?.into()),
+                "margin" => question.margin = FromLua::from_lua(value, lua)?,
+                "symmetry" => question.symmetry = FromLua::from_lua(value, lua)?,
+                "goal" => {
+                    question.goal =
+                        serde_json::from_value(String::from_lua(value, lua)?.into()).map_err(mlua::Error::runtime)?
+                }
+                "seconds" => {
+                    question.time =
+                        Duration::try_from_secs_f64(f64::from_lua(value, lua)?).map_err(mlua::Error::runtime)?
+                }
+                _ => return Err(mlua::Error::runtime(format!("a problem has no setting `{}`", excerpt(&key)))),
+            }
+        }
+        Ok(question)
+    }
 }
 
 fn copies(session: &mut Session, object: CellArray) -> Result<Copies> {
