@@ -27,16 +27,18 @@ let hasAskedForLasting = false;
 /** @type {(warning: string) => void} */
 let warn = () => {};
 
-const otherTabs = new BroadcastChannel(DATABASE);
-otherTabs.onmessage = (/** @type {MessageEvent<string>} */ change) => {
-  const name = change.data;
+/** @type {BroadcastChannel | undefined} */
+let otherTabs;
+
+/** @param {MessageEvent<string>} change */
+function hearOtherTab({ data: name }) {
   // Two tabs can take up one file if they start together, or if the page is not secure and so has no locks.
   if (ownLocks.has(name.replace(/\.json$/, ".lock"))) {
     fail("another tab has taken it over");
   } else if (!/^data\/(recovery|desks)\//.test(name)) {
     catchUp(name).catch(fail);
   }
-};
+}
 
 /**
  * Takes up what another tab has written, unless this one writes meanwhile.
@@ -79,6 +81,7 @@ function isUsersOwn(name) {
 export async function load(onWarning) {
   warn = onWarning;
   try {
+    otherTabs = Object.assign(new BroadcastChannel(DATABASE), { onmessage: hearOtherTab });
     const opening = indexedDB.open(DATABASE, VERSION);
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
     database = await resultOf(opening);
@@ -101,7 +104,7 @@ export async function load(onWarning) {
 /** @param {unknown} error */
 function fail(error) {
   if (!hasFailed) {
-    warn(`The browser will not keep your work or settings, so save before you leave: ${error}`);
+    warn(`The browser will not keep your work, settings or solved puzzles, so save before you leave: ${error}`);
   }
   hasFailed = true;
 }
@@ -119,7 +122,7 @@ function changeStored(name, change) {
     change(transaction.objectStore(STORE));
     unfinishedWrites += 1;
     transaction.oncomplete = () => {
-      otherTabs.postMessage(name);
+      otherTabs?.postMessage(name);
       unfinishedWrites -= 1;
     };
     transaction.onabort = () => {
@@ -143,7 +146,7 @@ export function isAllKept() {
 
 /** Some browsers put the question to the user, so it is asked once, and only when there is something to lose. */
 export async function askForLastingStorage() {
-  if (!isLasting && !hasAskedForLasting) {
+  if (database && !isLasting && !hasAskedForLasting) {
     hasAskedForLasting = true;
     isLasting = (await navigator.storage?.persist().catch(() => false)) ?? false;
   }
@@ -196,6 +199,10 @@ export function remove(name) {
 
 /** @param {string} name */
 export function download(name) {
+  // A web worker leaves it to the page.
+  if (!globalThis.document) {
+    return;
+  }
   const anchor = document.createElement("a");
   anchor.href = URL.createObjectURL(new Blob([read(name) ?? ""], { type: "application/octet-stream" }));
   anchor.download = name;

@@ -2,6 +2,7 @@
 
 import * as files from "./files.js";
 import start from "./lifelike.js";
+import * as offline from "./offline.js";
 import * as page from "./page.js";
 
 const board = /** @type {HTMLCanvasElement} */ (document.getElementById("board"));
@@ -38,9 +39,11 @@ function missingFeature() {
   return undefined;
 }
 
-/** The app's code, counted as it comes and with the type that not every host gives it. */
-async function fetchModule() {
-  const response = await fetch(new URL("lifelike_bg.wasm", import.meta.url));
+/**
+ * The app's code, counted as it comes and with the type that not every host gives it.
+ * @param {Response} response
+ */
+function counted(response) {
   if (!response.ok || !response.body) {
     throw new Error(`the server answered ${response.status}`);
   }
@@ -101,7 +104,8 @@ async function main() {
     return;
   }
   try {
-    const module = await WebAssembly.compileStreaming(fetchModule());
+    const response = await fetch(new URL("lifelike_bg.wasm", import.meta.url));
+    const module = await WebAssembly.compileStreaming(counted(response.clone()));
     message.textContent = "Starting…";
     // An embedded board keeps nothing, and leaves the keyboard to its article.
     const isEmbedded = location.hash.slice(1).split("&").includes("embed");
@@ -117,6 +121,8 @@ async function main() {
     if (!isEmbedded) {
       board.tabIndex = 0;
       board.focus();
+      // Where nothing can be kept, the user has been told already.
+      offline.keep(response).catch((error) => files.canKeep() && page.warn(`The page may not work offline: ${error}`));
     }
   } catch (error) {
     stop(`Lifelike could not be loaded: ${error instanceof Error ? error.message : error}`);

@@ -18,7 +18,6 @@ const scheduling = Reflect.get(navigator, "scheduling");
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("board"));
 const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
-const notices = /** @type {HTMLElement} */ (document.getElementById("notices"));
 
 let wake = () => {};
 let work = () => false;
@@ -43,12 +42,16 @@ let lookedAt = -Infinity;
 let isLooking = false;
 
 /**
- * @param {() => void} wakeApp
+ * @param {() => void} makeFrame
  * @param {() => boolean} doSomeWork
  */
-export function connect(wakeApp, doSomeWork) {
-  wake = wakeApp;
+export function connect(makeFrame, doSomeWork) {
+  wake = makeFrame;
   work = doSomeWork;
+}
+
+export function wakeApp() {
+  wake();
 }
 
 // The history's state outlasts a reload, and needs no leave to store anything.
@@ -129,19 +132,49 @@ export function takeEndOfFullScreen() {
   return hasEnded;
 }
 
-// A phone's keyboard types into a hidden field, of which the app's own event loop hears nothing.
-for (const type of ["input", "compositionupdate", "compositionend", "keydown", "keyup"]) {
-  addEventListener(type, hearHiddenField, { capture: true });
+/** @type {Map<string, MediaQueryList>} */
+const queries = new Map();
+
+/** @param {string} query */
+export function matches(query) {
+  const list = queries.get(query) ?? Object.assign(matchMedia(query), { onchange: wakeApp });
+  queries.set(query, list);
+  return list.matches;
 }
 
-/** @param {Event} event */
-function hearHiddenField(event) {
-  if (event.target instanceof HTMLInputElement) {
-    if (event instanceof KeyboardEvent && event.key === "Enter") {
-      canvas.dispatchEvent(new KeyboardEvent(event.type, event));
-    }
-    setTimeout(wake);
-  }
+/** Its factor and its place. @type {number[] | undefined} */
+let pinch;
+let gestureScale = 1;
+
+/**
+ * @param {MouseEvent} event
+ * @param {number} factor
+ */
+function notePinch(event, factor) {
+  event.preventDefault();
+  event.stopPropagation();
+  pinch = [(pinch?.[0] ?? 1) * factor, event.clientX, event.clientY];
+  wake();
+}
+
+// A trackpad's pinch comes as the wheel with Ctrl, in small steps, and in Safari as a gesture.
+addEventListener(
+  "wheel",
+  (event) => event.ctrlKey && notePinch(event, Math.exp(-Math.max(-25, Math.min(25, event.deltaY)) / 100)),
+  { capture: true, passive: false },
+);
+addEventListener("gesturestart", () => (gestureScale = 1));
+addEventListener("gesturechange", (event) => {
+  const scale = Reflect.get(event, "scale");
+  // On a touch screen the app follows the fingers itself.
+  notePinch(/** @type {MouseEvent} */ (event), navigator.maxTouchPoints > 0 ? 1 : scale / gestureScale);
+  gestureScale = scale;
+});
+
+export function takePinch() {
+  const taken = pinch && new Float64Array(pinch);
+  pinch = undefined;
+  return taken;
 }
 
 /** Until it is clicked, a board within an article leaves the wheel and a swipe to that article. */
@@ -306,6 +339,7 @@ addEventListener("paste", (event) => {
   if (pasted.length > 0) {
     void receive(pasted);
   } else if (heldPasteKey) {
+    event.preventDefault();
     noteLook(event.clipboardData?.getData("text/plain"));
     canvas.dispatchEvent(new KeyboardEvent("keydown", heldPasteKey));
   }
@@ -315,11 +349,6 @@ addEventListener("paste", (event) => {
 /** @param {string} text */
 export function describe(text) {
   canvas.setAttribute("aria-label", text);
-}
-
-/** @param {string} text */
-export function announce(text) {
-  notices.textContent = text;
 }
 
 /**

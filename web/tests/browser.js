@@ -1,5 +1,6 @@
 // Serves the page as the plainest of hosts would, and drives it as a user does.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -9,15 +10,17 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const SITE = new URL("../../target/web/", import.meta.url);
-const SHOTS = new URL("../../target/web-shots/", import.meta.url);
+export const SHOTS = new URL("../../target/web-shots/", import.meta.url);
 const SUB_PATH = "/some/where/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
 /** In milliseconds. */
 const REST = 1500;
 const HOLD = 100;
-const PATIENCE = Number(process.env.PATIENCE ?? 60) * 1000;
+export const PATIENCE = Number(process.env.PATIENCE ?? 60) * 1000;
 
+/** Setting `version` on the result publishes the same page under another folder's name. */
 export async function serve() {
+  const site = { version: "" };
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname;
     if (path === "/article") {
@@ -26,19 +29,40 @@ export async function serve() {
       return;
     }
     const name = path.slice(SUB_PATH.length) || "index.html";
-    const body = path.startsWith(SUB_PATH) && (await readFile(new URL(name, SITE)).catch(() => undefined));
+    const file = new URL(name.replace(`app-${site.version}`, "app-"), SITE);
+    let body = path.startsWith(SUB_PATH) && (await readFile(file).catch(() => undefined));
+    if (body && name.endsWith(".html")) {
+      body = String(body).replaceAll("app-", `app-${site.version}`);
+    }
     response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" });
     response.end(body || "");
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const origin = `http://127.0.0.1:${server.address().port}`;
-  return { origin, address: origin + SUB_PATH, close: () => server.close() };
+  return Object.assign(site, { origin, address: origin + SUB_PATH, close: () => server.close().closeAllConnections() });
 }
 
 export function launch(...flags) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   // Software rendering stands in where there is no GPU.
   return chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader", ...flags] });
+}
+
+export const DESKTOP = { viewport: { width: 1100, height: 700 }, colorScheme: "dark" };
+export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+
+/** A first visit. The test fails on any uncaught error, and on any request to another site. */
+export async function firstVisit(t, browser, address, device = DESKTOP, prepare = () => {}) {
+  const context = await browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
+  const tab = new Tab(await context.newPage());
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(tab.errors, []);
+    assert.deepEqual(tab.requests.filter((url) => new URL(url).origin !== new URL(address).origin), []);
+  });
+  await prepare(tab);
+  await tab.page.goto(address, { waitUntil: "commit" });
+  return tab;
 }
 
 /** One tab, and what it has reported. */
@@ -56,16 +80,35 @@ export class Tab {
     this.errors = [];
     this.requests = [];
     page.setDefaultTimeout(PATIENCE);
-    page.on("pageerror", (error) => this.errors.push(error.stack));
+    page.on("pageerror", (error) => this.errors.push(error.stack || error.message));
     // Playwright catches the picker only once it has been told to, which must not race with the key.
     page.on("filechooser", () => {});
     page.on("request", (request) => this.requests.push(request.url()));
   }
 
   async ready() {
-    await this.frame.locator("#cover").waitFor({ state: "hidden" });
+    await this.frame.locator("#cover[hidden]").waitFor({ state: "attached" });
     await this.frame.locator("#board").focus();
     await this.frames(6);
+  }
+
+  /** A control, as a screen reader finds it. */
+  control(role, name) {
+    return this.frame.getByRole(role, { name, exact: true });
+  }
+
+  button(name) {
+    return this.control("button", name);
+  }
+
+  async middleOf(control) {
+    const { x, y, width, height } = await control.boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  async command(name, parameters) {
+    this.session ??= await this.page.context().newCDPSession(this.page);
+    await this.session.send(name, parameters);
   }
 
   frames(count = 4) {
@@ -131,8 +174,7 @@ export class Tab {
   }
 
   async touch(type, ...points) {
-    this.input ??= await this.page.context().newCDPSession(this.page);
-    await this.input.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+    await this.command("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
     await this.frames(2);
   }
 

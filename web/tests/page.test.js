@@ -2,12 +2,10 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 
-import { launch, serve, Tab } from "./browser.js";
+import { DESKTOP, firstVisit, launch, PHONE, serve, Tab } from "./browser.js";
 
 const GLIDER = "bo$2bo$3o!";
 const SOUP = "oobbbbbo$bbbbobob$obboobbb$oboooooo$bboooobo$bobobbbo!";
-const DESKTOP = { viewport: { width: 1100, height: 700 } };
-const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
 let site;
 let browser;
@@ -22,16 +20,8 @@ after(async () => {
   site.close();
 });
 
-/** A first visit. The test fails on any uncaught error, and on any request to another site. */
-async function visit(t, address, device = DESKTOP) {
-  const context = await browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
-  const tab = await Tab.open(context, address);
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(tab.errors, []);
-    assert.deepEqual(tab.requests.filter((url) => new URL(url).origin !== site.origin), []);
-  });
-  return tab;
+function visit(t, address, device) {
+  return firstVisit(t, browser, address, device);
 }
 
 async function visitLink(t, fragment, device) {
@@ -76,8 +66,7 @@ test("a newcomer is welcomed, draws a glider, runs it, and finds it again after 
 test("a glider that clears a block away is found and placed", async (t) => {
   const tab = await visitLink(t, "xs4_33");
   await tab.press("Control+a", "w");
-  await tab.frames(60);
-  await tab.click(950, 182);
+  await tab.page.getByRole("button", { name: /nothing/i }).first().click();
   await tab.shows(/population 9/);
   await tab.shoot("placements");
   await tab.press("Enter");
@@ -98,18 +87,25 @@ test("the mouse pans and zooms, and a link brings back the pattern, its rule and
   const view = await tab.view();
   assert.ok(view.zoom < 15, `the zoom is ${view.zoom}`);
 
+  await tab.page.keyboard.down("Control");
+  await tab.page.mouse.wheel(0, -10);
+  await tab.page.keyboard.up("Control");
+  await tab.frames();
+  const pinched = await tab.view();
+  assert.ok(Math.abs(pinched.zoom / view.zoom - 1.1) < 0.02, `a trackpad's pinch has zoomed to ${pinched.zoom}`);
+
   const cells = await tab.cells();
   const other = await visit(t, await tab.link());
   await tab.page.close();
   await other.ready();
-  assert.deepEqual(await other.view(), view);
+  assert.deepEqual(await other.view(), pinched);
   assert.equal(await other.cells(), cells);
   assert.match(await other.copy("Control+c"), /rule = B36\/S23/);
 
   await other.page.goto(`${site.address}#pulsar`);
   await other.shows(/population 48/);
   await other.page.goto(`${site.address}#${encodeURIComponent("<img src=x onerror=alert(1)>")}`);
-  await other.says(/`<img src=x onerror=alert\(1\)>` is neither/);
+  await other.says(/<img src=x onerror=alert\(1\)>. is neither/);
   assert.equal(await other.page.locator("#notices *").count(), 0);
   await other.page.goto(`${site.address}#cells=${"A".repeat(600_000)}`);
   await other.says(/longer than the limit/);
@@ -242,23 +238,21 @@ test("on a phone one finger draws, and two pan and zoom", async (t) => {
   await newcomer.shoot("phone-welcome");
 });
 
-test("on a phone every tap on a button counts, and what is typed shows at once", async (t) => {
+test("on a phone every tap on a button counts, and the first on a field opens the keyboard", async (t) => {
   const tab = await visitLink(t, "glider", { ...PHONE, userAgent: "Mozilla/5.0 (Linux; Android 14) Mobile" });
   for (const generation of [1, 2, 3]) {
-    await tab.tap(166, 714);
+    await tab.tap(...(await tab.middleOf(tab.button("One generation on"))));
     await tab.shows(new RegExp(`Generation ${generation},`));
   }
   await tab.press("Control+g");
-  await tab.tap(200, 262);
+  const field = tab.page.getByRole("dialog").getByRole("textbox");
+  await tab.tap(...(await tab.middleOf(field)));
+  // A phone opens its keyboard for a real field that a tap has focused.
   await tab.page.waitForTimeout(1500);
-  const before = await tab.page.screenshot();
-  await tab.page.locator("#egui_text_agent").evaluate((field) => {
-    field.value = "40";
-    field.dispatchEvent(new InputEvent("input", { data: "40", inputType: "insertText", bubbles: true }));
-  });
-  await tab.page.waitForTimeout(1500);
-  assert.ok(!before.equals(await tab.page.screenshot()), "the text has not shown");
-  await tab.page.locator("#egui_text_agent").press("Enter");
+  assert.ok(await field.evaluate((field) => field === document.activeElement && field.localName === "input"));
+  await field.fill("40");
+  await tab.frames();
+  await field.press("Enter");
   await tab.shows(/Generation 40,/);
 });
 
@@ -355,6 +349,7 @@ test("full screen can be had again at once after the browser has ended it", asyn
 
 test("an embedded board runs within an article, lets it scroll until it is clicked, and keeps nothing", async (t) => {
   const tab = await visit(t, `${site.origin}/article`);
+  await tab.page.waitForLoadState();
   tab.frame = tab.page.frames()[1];
   await tab.ready();
   await tab.shows(/Generation \d\d/);
