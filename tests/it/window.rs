@@ -224,16 +224,21 @@ fn a_newcomer_takes_the_tour_in_a_real_window() {
     let wait_for =
         |what: &str, is_there: fn(&Pattern) -> bool| eventually(what, || is_there(&window.pattern()).then_some(()));
 
-    // The tour's board has cells of 24 pixels.
+    // The tour's board has cells of 48 pixels.
     window.send("at 505 453 click 1");
     wait_for("the empty board", |pattern| pattern.population() == 0);
-    window.send("at 400 200 mousedown 1 at 448 200 mouseup 1");
+    window.send("at 757 343 mousedown 1 at 853 343 mouseup 1");
     assert_eq!(window.pattern().population(), 3);
     window.send("at 50 674 click 1");
+    wait_for("the blinker to run", |pattern| pattern.generation().bits() > 0);
+    // The card's first button goes on to Explain, opens that, and goes on again.
+    window.send("key Tab sleep 2 key Return sleep 2 key Return sleep 2 key Return sleep 2");
     wait_for("the blinker to be put away", |pattern| pattern.population() == 0);
-    window.send("at 424 200 click 1 at 448 224 click 1 at 400 248 mousedown 1 at 448 248 mouseup 1");
+    window.send("at 805 295 click 1 at 853 343 click 1 at 757 391 mousedown 1 at 853 391 mouseup 1");
     assert_eq!(window.pattern().population(), 5);
     window.send("key Return");
+    wait_for("the glider to fly", |pattern| pattern.generation().bits() > 0);
+    window.send("key Tab sleep 2 key Return");
     wait_for("the soup", |pattern| pattern.population() > 100);
 
     // Survival 4.
