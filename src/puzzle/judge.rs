@@ -71,7 +71,8 @@ impl Puzzle {
         let solved = self.given.overlaid(&self.answer);
         let lifespan = (0..=HORIZON).zip(self.run(&solved)).find(|(_, shape)| shape.is_empty()).map(|(age, _)| age);
         let others = [lifespan.map(Goal::Vanish), self.ending(&solved).map(Goal::Make)].into_iter().flatten();
-        [Goal::Still, Goal::Oscillate, Goal::Turn].into_iter().chain(others).chain([Goal::Stop]).collect()
+        let turn = self.flight(&self.given).filter(|&flight| flight != (0, 0)).map(|_| Goal::Turn);
+        [Goal::Still, Goal::Oscillate].into_iter().chain(turn).chain(others).chain([Goal::Stop]).collect()
     }
 
     /// The sentence on the first of some cells of a pattern, with all of them marked.

@@ -69,6 +69,13 @@ fn a_teachers_puzzle_comes_back_from_its_code_with_its_words_as_text() {
 }
 
 #[test]
+fn turning_is_no_goal_where_nothing_flew() {
+    let glider = pattern("bo$2bo$3o!");
+    let goals: Vec<_> = Puzzle::all_from(&glider, glider.bounds()).unwrap().into_iter().map(|it| it.goal).collect();
+    assert_eq!(goals, [Goal::Make("xq4_153".into()), Goal::Predict]);
+}
+
+#[test]
 fn a_broken_code_gets_its_cause() {
     let head = "title = ''\ntext = ''\ngoal = 'still'\n";
     for (text, cause) in [

@@ -209,3 +209,14 @@ test("a soup search goes on without frames, and can be stopped and resumed", { t
   });
   assert.match(worker.url(), /working\.js$/);
 });
+
+test("an embedded puzzle can be solved", async (t) => {
+  const [tab] = await visit(t, "#puzzle=corner&embed", { viewport: { width: 720, height: 420 } });
+  await tab.ready();
+  await tab.control("heading", "Finish the corner").waitFor();
+  const [x, y] = await tab.middleOf(tab.control("application", "Board"));
+  await tab.click(x + 15, y + 15);
+  await tab.button("Check").click();
+  await tab.says(/Solved!/);
+  await tab.shoot("embedded-puzzle");
+});
