@@ -172,14 +172,15 @@ fn apply(
 ) -> Result<()> {
     let (entity, mut document, playing) = addressed.into_inner();
     match (command, playing) {
-        (PuzzleCommand::Begin(puzzle), _) => {
+        (PuzzleCommand::Begin(puzzle), playing) => {
             settings.set(IN_HAND, puzzle.to_code()?);
             sender.send(Perform("end_tour"));
             sender.send(PanelCommand::Close(PAGE));
             sender.send(PanelCommand::Close(Panels::SIDE_PANEL));
             sender.send(Arrival::lesson(ARRIVAL, Pattern::new(puzzle.start(), puzzle.rule), puzzle.area().grown(1)));
             sender.send(ToolCommand::Choose(Tool::Draw));
-            coming.0 = Some((*puzzle, document.is_doodle() && document.origin() != Origin::Lesson));
+            let is_lesson = playing.is_some() || document.origin() == Origin::Lesson;
+            coming.0 = Some((*puzzle, document.is_doodle() && !is_lesson));
         }
         (PuzzleCommand::Next, playing) => {
             let solved = settings.get(SOLVED);

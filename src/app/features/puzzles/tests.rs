@@ -24,6 +24,9 @@ fn puzzles_are_solved_in_turn_and_go_on_after_a_restart() {
     app.click_cell((0, 0));
     let mut app = Harness::bare(&app.quit());
     assert!(app.shows("Puzzle 4 of 24") && app.front().population() == 5);
+    app.click("Start again");
+    app.press("ctrl+z");
+    assert!(app.shows("Puzzle 4 of 24"));
     app.click("Leave");
     app.choose("Help", "Puzzles");
     assert!(app.shows("3 of 24 solved") && app.shows("3. Three in a row, solved"));
