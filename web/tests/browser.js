@@ -246,3 +246,6 @@ export class Tab {
     await this.page.screenshot({ path: fileURLToPath(new URL(`${name}.png`, SHOTS)) });
   }
 }
+
+/** Runs in the page, and says whether its version is whole in the cache. */
+export const isKept = () => caches.match(new URL("index.html", document.querySelector("script").src).href).then(Boolean);

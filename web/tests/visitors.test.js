@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { DESKTOP, firstVisit, launch, PHONE, serve, Tab } from "./browser.js";
+import { DESKTOP, firstVisit, isKept, launch, PHONE, serve, Tab } from "./browser.js";
 
 /** The first three puzzles: the middle of each one's area, and an answer. */
 const PUZZLES = [
@@ -27,7 +27,6 @@ async function visit(t, fragment, device, prepare) {
 }
 
 async function untilKept(tab) {
-  const isKept = () => caches.match(new URL("index.html", document.querySelector("script").src).href).then(Boolean);
   while (!(await tab.page.evaluate(isKept))) {
     await tab.page.waitForTimeout(500);
   }

@@ -9,7 +9,7 @@ import { Builder, By, Key, until } from "selenium-webdriver";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
 import { waitForServer } from "selenium-webdriver/http/util.js";
 
-import { PATIENCE, serve, SHOTS } from "./browser.js";
+import { isKept, PATIENCE, serve, SHOTS } from "./browser.js";
 
 const BROWSERS = {
   firefox: ["geckodriver", { browserName: "firefox", "moz:firefoxOptions": { prefs: { "webgl.force-enabled": true } } }],
@@ -123,7 +123,6 @@ test("a puzzle is solved by keyboard", async () => {
 
 test("the page starts once its host has gone", async () => {
   await open("#block");
-  const isKept = 'return caches.match(new URL("index.html", document.querySelector("script").src).href).then(Boolean)';
   await driver.wait(() => driver.executeScript(isKept), PATIENCE);
   site.close();
   await open("#pulsar");

@@ -7,6 +7,7 @@
 use hashbrown::HashSet;
 
 use super::problem::{CellState, Problem, SYMMETRIES};
+use crate::analysis::objects::clusters::Sets;
 use crate::analysis::objects::shape::{LiveCell, Shape, index_at};
 use crate::rule::table::{square, transformed};
 use crate::rule::{ALL_NINE, CENTRE, Neighbourhood, Table};
@@ -45,24 +46,6 @@ pub(super) struct Network {
     pub costs: Vec<[u32; 2]>,
     /// The cells of generation 0, in reading order.
     pub start: Vec<(Position, Var)>,
-}
-
-/// Sets of cells that are equal, each known by its lowest member. The constants come first.
-struct Ties(Vec<usize>);
-
-impl Ties {
-    fn root(&mut self, mut cell: usize) -> usize {
-        while self.0[cell] != cell {
-            self.0[cell] = self.0[self.0[cell]];
-            cell = self.0[cell];
-        }
-        cell
-    }
-
-    fn tie(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
 }
 
 /// The variable of every cell.
@@ -113,26 +96,28 @@ impl Network {
     fn number_variables<'a>(&mut self, problem: &'a Problem) -> Option<Variables<'a>> {
         let (area, last) = (problem.area, problem.length());
         let number = |position, generation| cell_number(problem, position, generation);
-        let mut ties = Ties((0..2 + (last + 1) * problem.generations[0].len()).collect());
+        // Cells that are equal. The constants come first, so each of them names its set.
+        let count = 2 + (last + 1) * problem.generations[0].len();
+        let mut ties = Sets::new(count);
         for position @ (x, y) in area.positions() {
             for generation in 0..=last {
                 let cell = number(position, generation);
                 match problem.state(position, generation) {
-                    CellState::Dead => ties.tie(cell, DEAD as usize),
-                    CellState::Alive => ties.tie(cell, ALIVE as usize),
-                    CellState::Frozen => ties.tie(cell, number(position, 0)),
+                    CellState::Dead => ties.join(cell, DEAD as usize),
+                    CellState::Alive => ties.join(cell, ALIVE as usize),
+                    CellState::Frozen => ties.join(cell, number(position, 0)),
                     CellState::Unknown => {}
                 }
                 for &turn in SYMMETRIES[problem.symmetry].2 {
-                    ties.tie(cell, number(problem.image(turn, position), generation));
+                    ties.join(cell, number(problem.image(turn, position), generation));
                 }
             }
             if let Some((dx, dy)) = problem.moves {
-                ties.tie(number(position, 0), number((x + dx, y + dy), last));
-                ties.tie(number(position, last), number((x - dx, y - dy), 0));
+                ties.join(number(position, 0), number((x + dx, y + dy), last));
+                ties.join(number(position, last), number((x - dx, y - dy), 0));
             }
         }
-        if ties.root(ALIVE as usize) == DEAD as usize {
+        if ties.find(ALIVE as usize) == DEAD as usize {
             return None;
         }
         let (dx, dy) = problem.moves.unwrap_or_default();
@@ -146,12 +131,12 @@ impl Network {
         } else {
             rows.map(|y| columns.clone().map(|x| (x, y)).collect()).collect()
         };
-        let mut by_root = vec![None; ties.0.len()];
+        let mut by_root = vec![None; count];
         by_root[..2].copy_from_slice(&[Some(DEAD), Some(ALIVE)]);
         self.places = vec![(area.corner(), 0); 2];
         for line in &lines {
             for place in line.iter().flat_map(|&position| (0..=last).map(move |generation| (position, generation))) {
-                by_root[ties.root(number(place.0, place.1))].get_or_insert_with(|| {
+                by_root[ties.find(number(place.0, place.1))].get_or_insert_with(|| {
                     self.places.push(place);
                     self.places.len() as Var - 1
                 });
@@ -159,7 +144,7 @@ impl Network {
             self.line_ends.push(self.places.len() as Var);
         }
         self.line_ends.dedup();
-        let by_cell = (0..ties.0.len()).map(|cell| by_root[ties.root(cell)]).collect::<Option<_>>()?;
+        let by_cell = (0..count).map(|cell| by_root[ties.find(cell)]).collect::<Option<_>>()?;
         Some(Variables { problem, by_cell, lines, is_by_columns })
     }
 

@@ -10,14 +10,14 @@ use crate::rule::Arrangement;
 pub(crate) const REACH: i64 = 2;
 
 /// Union-find in which each set is named by its lowest member.
-struct Sets(Vec<usize>);
+pub(crate) struct Sets(Vec<usize>);
 
 impl Sets {
-    fn new(members: usize) -> Self {
+    pub fn new(members: usize) -> Self {
         Self((0..members).collect())
     }
 
-    fn find(&mut self, mut member: usize) -> usize {
+    pub fn find(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];
             member = self.0[member];
@@ -25,7 +25,7 @@ impl Sets {
         member
     }
 
-    fn join(&mut self, a: usize, b: usize) {
+    pub fn join(&mut self, a: usize, b: usize) {
         let a = self.find(a);
         let b = self.find(b);
         self.0[a.max(b)] = a.min(b);
